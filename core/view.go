@@ -1,0 +1,238 @@
+package core
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+)
+
+// View says where a trace keeps its variables, actions and picks. The zero View
+// reads what quint run --mbt writes.
+type View struct {
+	// StatePath addresses a record whose fields stand as variables. The other
+	// paths, here and in the driver, are read after it is applied.
+	StatePath string
+	// ActionPath addresses the action's name, or a variant whose tag is the
+	// action and whose payload gives the picks.
+	ActionPath string
+	// NondetPath addresses a record of the picks.
+	NondetPath string
+	// ActionFrom works out the action and picks of each step after step 0, from
+	// what the rest of the view gives.
+	ActionFrom func(step Step) (string, itf.Picks, error)
+}
+
+// Steps returns the steps of a trace. Their Action is empty where it is unknown.
+func (v View) Steps(trace *itf.Trace) ([]Step, error) {
+	states, err := usableStates(trace)
+	if err != nil {
+		return nil, err
+	}
+	var paths [3]itf.Path
+	for i, text := range [...]string{v.StatePath, v.ActionPath, v.NondetPath} {
+		if text != "" {
+			if paths[i], err = itf.ParsePath(text); err != nil {
+				return nil, err
+			}
+		}
+	}
+	steps, tools := make([]Step, len(states)), hasToolVariables(states[0])
+	for i, state := range states {
+		s := &steps[i]
+		s.Index, s.Action, s.Picks, s.After = i, state.Action.Str(), state.Picks, state
+		if tools {
+			s.After.Vars = withoutToolVariables(state.Vars)
+		}
+		if paths[0] != nil {
+			s.After, err = lift(s.After, paths[0])
+		}
+		if i > 0 {
+			s.Before = steps[i-1].After
+		}
+		if err == nil {
+			err = v.label(s, paths[1], paths[2])
+		}
+		if err == nil && i > 0 {
+			err = sameVariables(s.Before, s.After)
+		}
+		if err != nil {
+			return steps[:i+1], &StepError{Step: i, Err: err}
+		}
+	}
+	if steps[0].After.Vars.Len() == 0 {
+		return nil, fmt.Errorf("%w: it has no variables, so there is nothing to compare", ErrTrace)
+	}
+	return steps, nil
+}
+
+// usableStates drops the empty state that ends a run with .fail().
+func usableStates(trace *itf.Trace) ([]itf.State, error) {
+	if trace == nil || len(trace.States) == 0 {
+		return nil, fmt.Errorf("%w: it has no states; was the spec's init enabled?", ErrTrace)
+	}
+	states := trace.States
+	if last := len(states) - 1; last > 0 && states[last].Vars.Len() == 0 {
+		if trace.Status == "failed" || trace.Status == "violation" {
+			return nil, fmt.Errorf("%w: it records a run that failed, whose last action was disabled; fix the run and record it again", ErrTrace)
+		}
+		states = states[:last]
+	}
+	return states, nil
+}
+
+func hasToolVariables(state itf.State) bool {
+	for name := range state.Vars.Fields() {
+		if strings.HasPrefix(name, "__") {
+			return true
+		}
+	}
+	return false
+}
+
+func withoutToolVariables(vars itf.Value) itf.Value {
+	return vars.Transform(func(at itf.Segment, v itf.Value) itf.Value {
+		if strings.HasPrefix(at.Name, "__") {
+			return itf.Value{}
+		}
+		return v
+	})
+}
+
+func sameVariables(before, after itf.State) error {
+	if before.Vars.SameFields(after.Vars) {
+		return nil
+	}
+	var odd []string
+	for _, pair := range [][2]itf.Value{{before.Vars, after.Vars}, {after.Vars, before.Vars}} {
+		for name := range pair[0].Fields() {
+			if pair[1].Field(name).Kind() == itf.Absent {
+				odd = append(odd, name)
+			}
+		}
+	}
+	return fmt.Errorf("%w: only one of this state and the one before has %s; every action of the spec must assign every variable", ErrTrace, list(odd))
+}
+
+// lift makes variables of the fields of the record at path.
+func lift(state itf.State, path itf.Path) (itf.State, error) {
+	record, err := state.Lookup(path)
+	if err != nil {
+		return state, fmt.Errorf("StatePath: %w", err)
+	}
+	if record.Kind() != itf.Record {
+		return state, fmt.Errorf("StatePath: %w: %s is %s, and must be a record", ErrPath, path, record.Describe())
+	}
+	full, _ := state.Resolve(path[0].Name)
+	vars := maps.Collect(without(state.Vars, itf.Path{{Name: full}}.With(path[1:]...)).Fields())
+	for name, v := range record.Fields() {
+		if _, taken := vars[name]; taken {
+			return state, fmt.Errorf("StatePath: %w: %s is both a variable and a field of %s; leave out StatePath and read whole paths", ErrCollision, name, path)
+		}
+		vars[name] = v
+	}
+	state.Vars = itf.NewRecord(vars)
+	return state, nil
+}
+
+// without removes the part at path, and any record that this empties. Where
+// removal would renumber or re-tag what is left, the part is masked instead.
+func without(v itf.Value, path itf.Path) itf.Value {
+	if len(path) == 0 {
+		return itf.Value{}
+	}
+	rest := v.Transform(func(at itf.Segment, child itf.Value) itf.Value {
+		if !path[0].Selects(at) {
+			return child
+		}
+		if child = without(child, path[1:]); child.Kind() == itf.Absent && v.Kind() != itf.Record {
+			return itf.Mask()
+		}
+		return child
+	})
+	if rest.Kind() == itf.Record && rest.Len() == 0 {
+		return itf.Value{}
+	}
+	return rest
+}
+
+// label sets the action and picks of a step.
+func (v View) label(s *Step, actionPath, nondetPath itf.Path) (err error) {
+	if actionPath != nil {
+		if err := v.labelByPath(s, actionPath); err != nil {
+			return fmt.Errorf("ActionPath: %w", err)
+		}
+	}
+	if nondetPath != nil {
+		picks, err := s.After.Lookup(nondetPath)
+		if err != nil {
+			return fmt.Errorf("NondetPath: %w%s", err, v.pathHint(s.After, nondetPath))
+		}
+		if picks.Kind() != itf.Record && !picks.IsUnit() {
+			return fmt.Errorf("NondetPath: %w: %s is %s, and must be a record", ErrPath, nondetPath, picks.Describe())
+		}
+		s.Picks = itf.NewPicks(picks)
+	}
+	if s.Index == 0 {
+		s.Action = "init"
+	} else if v.ActionFrom != nil {
+		if s.Action, s.Picks, err = v.ActionFrom(*s); err == nil && s.Action == "" {
+			err = errors.New("it returned no name")
+		}
+		if err != nil {
+			return fmt.Errorf("%w: ActionFrom: %w", ErrNoActions, err)
+		}
+	}
+	return nil
+}
+
+func (v View) labelByPath(s *Step, path itf.Path) error {
+	action, err := s.After.Lookup(path)
+	switch payload := action.Payload(); {
+	case err != nil:
+		return fmt.Errorf("%w%s", err, v.pathHint(s.After, path))
+	case action.Kind() == itf.Str:
+		s.Action = action.Str()
+	case action.Kind() != itf.Variant:
+		return fmt.Errorf("%w: %s is %s, and must be a string or a variant", ErrPath, path, action.Describe())
+	case payload.IsUnit() && s.Index == 0: // init keeps the picks that Quint recorded
+	case payload.IsUnit() || payload.Kind() == itf.Record:
+		s.Action, s.Picks = action.Tag(), itf.NewPicks(payload)
+	default:
+		s.Action, s.Picks = action.Tag(), itf.NewPicks(itf.NewRecord(map[string]itf.Value{"value": payload}))
+	}
+	return nil
+}
+
+// pathHint advises on a path that starts at no variable.
+func (v View) pathHint(state itf.State, path itf.Path) string {
+	first := path[0].Name
+	if _, err := state.Resolve(first); !errors.Is(err, ErrPath) {
+		return ""
+	}
+	if lifted, _ := itf.ParsePath(v.StatePath); len(lifted) > 0 && lifted[0].Name == first {
+		return fmt.Sprintf("; paths are read after StatePath(%q) is applied, so leave that part out", v.StatePath)
+	}
+	var names []string
+	for full, value := range state.Vars.Fields() {
+		short := state.ShortName(full)
+		if names = append(names, short); value.Field(first).Kind() != itf.Absent {
+			return fmt.Sprintf("; %s is a field of %s, so add StatePath(%q)", first, short, short)
+		}
+	}
+	return DidYouMean(first, names)
+}
+
+// choreoHint advises on a state that has the shape of a Choreo spec's.
+func choreoHint(state itf.State) string {
+	for full, v := range state.Vars.Fields() {
+		lacks := func(field string) bool { return v.Field(field).Kind() == itf.Absent }
+		if !slices.ContainsFunc([]string{"system", "messages", "extensions"}, lacks) {
+			return fmt.Sprintf("; this looks like a Choreo spec, which needs StatePath(%q), and ActionPath or ActionFrom", state.ShortName(full))
+		}
+	}
+	return ""
+}

@@ -1,0 +1,161 @@
+package itf
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/cespare/xxhash/v2"
+)
+
+// Sets and maps up to this size are searched without a table.
+const scanLimit = 12
+
+// Hash returns a number that equal values share, in every process.
+func (v Value) Hash() uint64 {
+	if v.n == nil {
+		return 0
+	}
+	return v.n.hash
+}
+
+func mix(a, b uint64) uint64 {
+	hi, lo := bits.Mul64(a^0x9e3779b97f4a7c15, b^0xd1b54a32d192ed03)
+	return hi ^ lo
+}
+
+// seal computes what a node derives from its content.
+func (n *node) seal() {
+	h := mix(uint64(n.kind), uint64(n.num))
+	if n.str != "" {
+		h = mix(h, xxhash.Sum64String(n.str))
+	}
+	switch n.kind {
+	case Set, Map:
+		stride := n.kind.stride()
+		for i := 0; i < len(n.items); i += stride {
+			h += mix(n.items[i].Hash(), bits.RotateLeft64(n.items[i+stride-1].Hash(), 23))
+		}
+		if len(n.items) > scanLimit*stride {
+			n.index(stride)
+		}
+	default:
+		for _, item := range n.items {
+			h = mix(h, item.Hash())
+		}
+	}
+	n.hash = h
+}
+
+// index builds an open-addressed table of element positions, counted from 1.
+func (n *node) index(stride int) {
+	count := len(n.items) / stride
+	table := make([]int32, 2<<bits.Len(uint(count)))
+	last := uint64(len(table) - 1)
+	for i := range count {
+		slot := n.items[i*stride].Hash() & last
+		for table[slot] != 0 {
+			slot = (slot + 1) & last
+		}
+		table[slot] = int32(i + 1)
+	}
+	n.table = &table
+}
+
+// find returns the position of the first element of a Set, or key of a Map,
+// that equals v, or -1. If taken is not nil it runs parallel to n.items, and
+// positions that hold a value there are passed over.
+func (n *node) find(v Value, taken []Value) int {
+	stride, hash := n.kind.stride(), v.Hash()
+	fits := func(at int) bool {
+		return n.items[at].Hash() == hash && (taken == nil || taken[at].n == nil) && n.items[at].Equal(v)
+	}
+	if n.table == nil {
+		for i, at := 0, 0; at < len(n.items); i, at = i+1, at+stride {
+			if fits(at) {
+				return i
+			}
+		}
+		return -1
+	}
+	table := *n.table
+	last := uint64(len(table) - 1)
+	for slot := hash & last; table[slot] != 0; slot = (slot + 1) & last {
+		if i := int(table[slot] - 1); fits(i * stride) {
+			return i
+		}
+	}
+	return -1
+}
+
+// Equal reports whether two values are the same in Quint. The order of sets and
+// maps does not count, but an element that [Marshal] met twice does.
+func (v Value) Equal(w Value) bool {
+	a, b := v.n, w.n
+	if a == b {
+		return true
+	}
+	if a == nil || b == nil || a.hash != b.hash || a.kind != b.kind || a.num != b.num || a.str != b.str || len(a.items) != len(b.items) {
+		return false
+	}
+	if slices.EqualFunc(a.items, b.items, Value.Equal) {
+		return true
+	}
+	if a.kind != Set && a.kind != Map {
+		return false
+	}
+	stride, taken := a.kind.stride(), make([]Value, len(b.items))
+	for i := range v.Len() {
+		j := b.find(a.items[i*stride], taken)
+		if j < 0 || !v.At(i).Equal(w.At(j)) {
+			return false
+		}
+		taken[j*stride] = a.items[i*stride]
+	}
+	return true
+}
+
+// distinct returns a Set or Map without the elements or keys that repeat.
+func (v Value) distinct() Value {
+	stride := v.n.kind.stride()
+	var kept []Value
+	for i := range v.Len() {
+		at := i * stride
+		switch first := v.n.find(v.n.items[at], nil) == i; {
+		case !first && kept == nil:
+			kept = slices.Clone(v.n.items[:at])
+		case first && kept != nil:
+			kept = append(kept, v.n.items[at:at+stride]...)
+		}
+	}
+	if kept == nil {
+		return v
+	}
+	return new(builder).compose(v.n.kind, "", kept)
+}
+
+// Compare orders all values: integers by size, strings and tags as text, the
+// others by their parts. It is the order that sets and maps are printed in.
+func Compare(v, w Value) int {
+	if v.n == w.n || v.Kind() != w.Kind() {
+		return cmp.Compare(v.Kind(), w.Kind())
+	}
+	if v.n.kind == Int && (v.n.str != "" || w.n.str != "") {
+		return v.BigInt().Cmp(w.BigInt())
+	}
+	if c := cmp.Or(cmp.Compare(v.n.num, w.n.num), strings.Compare(v.n.str, w.n.str)); c != 0 || v.Equal(w) {
+		return c
+	}
+	return slices.CompareFunc(v.sorted(), w.sorted(), Compare)
+}
+
+// sorted returns v's items, those of a Set or Map in the order of [Compare].
+func (v Value) sorted() []Value {
+	if v.n.kind != Set && v.n.kind != Map {
+		return v.n.items
+	}
+	items := slices.Clone(v.n.items)
+	sortElements(items, v.n.kind.stride(), Compare)
+	return items
+}

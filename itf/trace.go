@@ -1,0 +1,192 @@
+package itf
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+)
+
+// Trace is one execution of a spec.
+type Trace struct {
+	States []State
+	// Params names the constants that Apalache records. They stand among the
+	// variables of every state.
+	Params []string
+	// Loop is the index of the state where a lasso starts, or -1.
+	Loop int
+	// Source and Status are the spec's file and the run's outcome, if recorded.
+	Source, Status string
+}
+
+// Hash returns a number that traces with the same states, actions and picks share.
+func (t *Trace) Hash() uint64 {
+	var h uint64
+	for _, s := range t.States {
+		h = mix(mix(h, s.Vars.Hash()), mix(s.Action.Hash(), s.Picks.fields.Hash()))
+	}
+	return h
+}
+
+// State is the spec's variables at one point of a trace, and how it got there.
+type State struct {
+	// Vars is a Record of the variables, under their full names.
+	Vars Value
+	// Action is the Str that --mbt recorded, or Absent.
+	Action Value
+	// Picks are the nondet choices that --mbt recorded.
+	Picks Picks
+}
+
+// Errors in looking up a name or a path.
+var (
+	// ErrPath marks a path that is malformed or finds nothing.
+	ErrPath = errors.New("bad path")
+	// ErrAmbiguous marks a name that fits more than one variable.
+	ErrAmbiguous = errors.New("name collision")
+)
+
+// Resolve returns the full name of the one variable that is called name, or
+// whose qualified name ends in it.
+func (s State) Resolve(name string) (string, error) {
+	if s.Vars.Field(name).n != nil {
+		return name, nil
+	}
+	var fits []string
+	for full := range s.Vars.Fields() {
+		if prefix, ok := strings.CutSuffix(full, name); ok && strings.HasSuffix(prefix, "::") {
+			fits = append(fits, full)
+		}
+	}
+	switch len(fits) {
+	case 1:
+		return fits[0], nil
+	case 0:
+		var names []string
+		for full := range s.Vars.Fields() {
+			names = append(names, s.ShortName(full))
+		}
+		return "", fmt.Errorf("%w: there is no variable %s; the trace has %s", ErrPath, quoteName(name), listNames(names))
+	}
+	return "", fmt.Errorf("%w: %s fits %s; use a longer suffix, such as %s", ErrAmbiguous, quoteName(name), listNames(fits), s.ShortName(fits[0]))
+}
+
+// ShortName returns the shortest suffix of a variable's name that fits no other.
+func (s State) ShortName(full string) string {
+	for end := len(full); ; {
+		if end = strings.LastIndex(full[:end], "::"); end < 0 {
+			return full
+		}
+		fits := 0
+		for name := range s.Vars.Fields() {
+			if name == full[end+2:] || strings.HasSuffix(name, full[end:]) {
+				fits++
+			}
+		}
+		if fits == 1 {
+			return full[end+2:]
+		}
+	}
+}
+
+// Lookup returns the value at a path that starts with a variable's name. The
+// error for a path that finds nothing shows what is there.
+func (s State) Lookup(path Path) (Value, error) {
+	if len(path) == 0 {
+		return s.Vars, nil
+	}
+	full, err := s.Resolve(path[0].Name)
+	if err != nil {
+		return Value{}, err
+	}
+	v := s.Vars.Field(full)
+	for i, segment := range path[1:] {
+		child := v.Child(segment)
+		if child.n == nil {
+			return Value{}, fmt.Errorf("%w: %s finds nothing, because %s is %s", ErrPath, path, path[:i+1], v.Describe())
+		}
+		v = child
+	}
+	return v, nil
+}
+
+// Decode unmarshals the value at a path, such as `nodes["n1"].log`, into target.
+func (s State) Decode(path string, target any, variants ...any) error {
+	p, err := ParsePath(path)
+	if err != nil {
+		return err
+	}
+	v, err := s.Lookup(p)
+	if err != nil {
+		return err
+	}
+	return Under(Unmarshal(v, target, variants...), p...)
+}
+
+// Describe says briefly what a value is, for an error message.
+func (v Value) Describe() string {
+	switch v.Kind() {
+	case Absent:
+		return "absent"
+	case Record:
+		var names []string
+		for name := range v.Fields() {
+			names = append(names, name)
+		}
+		return "a record with " + listNames(names)
+	}
+	return "the " + v.Kind().String() + " " + v.Brief(60)
+}
+
+func listNames(names []string) string {
+	const most = 20
+	if len(names) == 0 {
+		return "none"
+	}
+	shown := slices.Clone(names[:min(len(names), most)])
+	for i, name := range shown {
+		shown[i] = quoteName(name)
+	}
+	if len(names) > most {
+		shown = append(shown, fmt.Sprintf("%d more", len(names)-most))
+	}
+	return strings.Join(shown, ", ")
+}
+
+// Picks are the named choices of one step. The zero Picks has none.
+type Picks struct {
+	fields   Value
+	optional bool // each is wrapped in Some or is None, as --mbt writes them
+}
+
+// NewPicks returns the fields of a Record as picks.
+func NewPicks(record Value) Picks { return Picks{fields: record} }
+
+// Get returns a pick, and whether there is one of that name. The value is
+// Absent if the pick was not made on this step.
+func (p Picks) Get(name string) (Value, bool) {
+	v := p.fields.Field(name)
+	return p.unwrap(v), v.n != nil
+}
+
+// All yields every pick as [Picks.Get] would, sorted by name.
+func (p Picks) All() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		for name, v := range p.fields.Fields() {
+			if !yield(name, p.unwrap(v)) {
+				return
+			}
+		}
+	}
+}
+
+func (p Picks) unwrap(v Value) Value {
+	switch {
+	case !p.optional || !v.isOption():
+		return v
+	case v.n.str == "Some":
+		return v.Payload()
+	}
+	return Value{}
+}
