@@ -88,7 +88,7 @@ func newPlan(d *Driver, steps []Step) (*plan, error) {
 		if h := &d.Actions[i]; h.Returns != "" {
 			c, err := p.claim(h.Returns, returned, nil, steps)
 			if err != nil {
-				return nil, fmt.Errorf("Returns of %s: %w", h.Name, err) //nolint:staticcheck // it starts with a name
+				return nil, fmt.Errorf("Returns of %s: %w", h.Name, err)
 			}
 			if p.returns == nil {
 				p.returns = map[*Handler]*claim{}

@@ -172,3 +172,6 @@ func plain(s string) string {
 	}
 	return b.String()
 }
+
+// FormatSteps lists the steps of a trace as a failure does, marking the last.
+func FormatSteps(steps []core.Step) string { return stepRows(steps, len(steps)-1) }

@@ -1,0 +1,40 @@
+// Package twin runs an example's suite against a buggy twin of its application,
+// in a process of its own, so that a test can assert how it fails.
+package twin
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2/types"
+	"github.com/onsi/gomega"
+)
+
+// Bug names the bug to plant. It is empty unless [Failure] started this process.
+var Bug = os.Getenv("PLANTED_BUG")
+
+// Failure runs this test binary again with [Bug] set, on the generated traces of
+// the named model and under this run's seed, and returns its first failure.
+func Failure(ctx ginkgo.SpecContext, model, bug string) string {
+	ginkgo.GinkgoHelper()
+	self, err := os.Executable()
+	gomega.Expect(err).NotTo(gomega.HaveOccurred())
+	report := filepath.Join(ginkgo.GinkgoT().TempDir(), "report.json")
+	cmd := exec.CommandContext(ctx, self, "-test.run=^Test", "-ginkgo.fail-fast", "-ginkgo.no-color", "-ginkgo.json-report="+report,
+		"-ginkgo.seed="+strconv.FormatInt(ginkgo.GinkgoRandomSeed(), 10), "-ginkgo.focus= "+model+" ", "-ginkgo.label-filter=simulated")
+	cmd.Env = append(os.Environ(), "PLANTED_BUG="+bug)
+	output, err := cmd.CombinedOutput()
+	gomega.Expect(err).To(gomega.HaveOccurred(), "the bug was not caught:\n%s", output)
+
+	var suites []types.Report
+	text, err := os.ReadFile(report)
+	gomega.Expect(err).NotTo(gomega.HaveOccurred(), "%s", output)
+	gomega.Expect(json.Unmarshal(text, &suites)).To(gomega.Succeed())
+	failed := suites[0].SpecReports.WithState(types.SpecStateFailed)
+	gomega.Expect(failed).NotTo(gomega.BeEmpty(), "%s", output)
+	return failed[0].Failure.Message
+}

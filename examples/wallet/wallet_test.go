@@ -1,0 +1,32 @@
+package wallet_test
+
+import (
+	"testing"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/wallet"
+	. "github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo"
+)
+
+var _ = DescribeModel("wallet", Spec("testdata/wallet.qnt"), Label("money"), func() {
+	var w *wallet.Wallet
+
+	Init(func() { w = wallet.New("ada", "ben", "cy") })
+	Action("topUp", func(owner string, amount int) error { return w.TopUp(owner, amount) })
+	Action("pay", func(owner, payee string, amount int) error { return w.Pay(owner, payee, amount) })
+	Action("decline", func(owner string, amount int) {
+		Expect(w.Pay(owner, "ben", amount)).To(MatchError(wallet.ErrFunds))
+	})
+	State("funds", func() map[string]int { return w.Funds() })
+	State("refused", func() int { return w.Refused() })
+
+	GeneratedTraces(50, MaxSteps(20))
+	CommittedTraces("testdata/traces/*.itf.json")
+})
+
+func TestWallet(t *testing.T) {
+	RegisterFailHandler(Fail)
+	RunSpecs(t, "Wallet")
+}

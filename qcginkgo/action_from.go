@@ -1,0 +1,48 @@
+package qcginkgo
+
+import (
+	"fmt"
+	"reflect"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+)
+
+func bindActionFrom(fn any) (func(Step) (string, itf.Picks, error), error) {
+	rv := reflect.ValueOf(fn)
+	valid := rv.Kind() == reflect.Func && !rv.IsNil() && rv.Type().NumIn() == 1 && rv.Type().In(0) == stepType
+	if valid {
+		values, errs := countResults(rv.Type())
+		valid = values >= 1 && values <= 2 && errs <= 1 && rv.Type().Out(0).Kind() == reflect.String
+	}
+	if !valid {
+		return nil, fmt.Errorf("it needs a func(Step) that returns a name, then optionally picks, then optionally an error; this is a %T", fn)
+	}
+	return func(step Step) (string, itf.Picks, error) {
+		out := rv.Call([]reflect.Value{reflect.ValueOf(step)})
+		values, err := splitResults(out)
+		if err == nil && len(values) == 2 {
+			step.Picks, err = asPicks(values[1])
+		}
+		return out[0].String(), step.Picks, err
+	}, nil
+}
+
+func asPicks(x any) (itf.Picks, error) {
+	if picks, ok := x.(itf.Picks); ok || x == nil {
+		return picks, nil
+	}
+	if v, ok := x.(itf.Value); ok && (v.IsUnit() || v.Kind() == itf.Absent) {
+		return itf.Picks{}, nil
+	}
+	fields, err := itf.Fields(x)
+	record := map[string]itf.Value{}
+	for _, f := range fields {
+		if v, ok := f.Value.(itf.Value); ok && v.Kind() == itf.Absent {
+			continue
+		}
+		if err == nil {
+			record[f.Name], err = itf.Marshal(f.Value, itf.Value{})
+		}
+	}
+	return itf.NewPicks(itf.NewRecord(record)), err
+}

@@ -1,0 +1,41 @@
+package qcginkgo
+
+import (
+	"cmp"
+	"errors"
+
+	gomegatypes "github.com/onsi/gomega/types"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+)
+
+// comparer is a core.Comparer that still needs its model's codec.
+type comparer func(codec *itf.Codec, want itf.Value, got any) (string, error)
+
+func (c comparer) with(codec *itf.Codec) core.Comparer {
+	if c == nil {
+		return nil
+	}
+	return func(want itf.Value, got any) (string, error) { return c(codec, want, got) }
+}
+
+func comparing[T any](matcher func(want T) gomegatypes.GomegaMatcher) comparer {
+	return func(codec *itf.Codec, value itf.Value, got any) (string, error) {
+		var want T
+		if err := codec.Unmarshal(value, &want); err != nil {
+			return "", err
+		}
+		m := matcher(want)
+		if m == nil {
+			return "", errors.New("CompareWith returned no matcher")
+		}
+		switch ok, err := m.Match(got); {
+		case err != nil:
+			return "the matcher refuses it: " + err.Error(), nil
+		case !ok:
+			return cmp.Or(m.FailureMessage(got), "the matcher fails"), nil
+		}
+		return "", nil
+	}
+}

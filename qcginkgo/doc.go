@@ -1,0 +1,26 @@
+// Package qcginkgo describes a model in Ginkgo: a Quint spec, the handlers and
+// readers that connect it to an application, and the sources of its traces.
+// Each trace becomes one Entry, so focus, labels, timeouts, parallel runs and
+// reports work as for any spec.
+//
+//	var _ = DescribeModel("wallet", Spec("testdata/wallet.qnt"), func() {
+//		var w *wallet.Wallet
+//
+//		Init(func() { w = wallet.New("ada", "ben") })
+//		Action("topUp", func(owner string, amount int) error { return w.TopUp(owner, amount) })
+//		State("funds", func() map[string]int { return w.Funds() })
+//
+//		GeneratedTraces(50, MaxSteps(20))
+//		CommittedTraces("testdata/traces/*.itf.json")
+//	})
+//
+// Every name can be dot-imported beside ginkgo and gomega. A mistake in a
+// declaration stops the suite before it runs, at the line of the mistake.
+//
+// The environment wins over options. Besides those of package quintexec:
+//
+//	QUINT_SEED         the seed, in decimal or hex
+//	QUINT_TRACES       the number of traces of every GeneratedTraces
+//	QUINT_MAX_STEPS    their MaxSteps
+//	QUINT_MAX_SAMPLES  their MaxSamples
+package qcginkgo

@@ -1,0 +1,112 @@
+// Package invocation works out how the user ran the test, so that a command
+// line can be printed that runs a part of it again.
+package invocation
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime/debug"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"al.essio.dev/pkg/shellescape"
+)
+
+// PackageDir is the folder of the package under test.
+var PackageDir, _ = os.Getwd()
+
+// parent is a file of the process that started the test. Only Linux has these.
+func parent(file string) string { return filepath.Join("/proc", strconv.Itoa(os.Getppid()), file) }
+
+// Repeats reports whether Ginkgo will run the suite again with a new seed.
+func Repeats() bool {
+	line, _ := os.ReadFile(parent("cmdline"))
+	return slices.ContainsFunc(strings.Split(string(line), "\x00"), regexp.MustCompile(`^--?(until-it-fails|repeat)\b`).MatchString)
+}
+
+// BuildTags returns the -tags that the test was built with.
+func BuildTags() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		for _, setting := range info.Settings {
+			if setting.Key == "-tags" {
+				return setting.Value
+			}
+		}
+	}
+	return ""
+}
+
+// Focus returns a POSIX command line that runs the spec with the given text
+// under env, a list of NAME=value, from the folder that the user is in.
+func Focus(text string, env []string) string {
+	var words []string
+	for _, setting := range env {
+		name, value, _ := strings.Cut(setting, "=")
+		words = append(words, name+"="+shellescape.Quote(value))
+	}
+	var tags []string
+	if t := BuildTags(); t != "" {
+		tags = []string{"--tags", t}
+	}
+	dir, near := packagePath()
+	argv := slices.Concat(ginkgoCommand(), tags, []string{"--focus", literal(text) + "$", dir})
+	if !startedByGinkgo() && near {
+		argv = slices.Concat([]string{"go", "test"}, tags, []string{dir, "-ginkgo.focus", literal(text) + "$"})
+	}
+	return strings.Join(append(words, shellescape.QuoteCommand(argv)), " ")
+}
+
+// startedByGinkgo relies on its command always passing a seed.
+func startedByGinkgo() (seeded bool) {
+	flag.Visit(func(f *flag.Flag) { seeded = seeded || f.Name == "ginkgo.seed" })
+	program, err := os.Readlink(parent("exe"))
+	return seeded && (err != nil || filepath.Base(program) != "go")
+}
+
+func ginkgoCommand() []string {
+	program, _ := os.Readlink(parent("exe"))
+	if _, err := exec.LookPath("ginkgo"); err == nil {
+		return []string{"ginkgo"}
+	}
+	if filepath.Base(program) == "ginkgo" && !builtByGo.MatchString(program) {
+		return []string{program}
+	}
+	return []string{"go", "tool", "ginkgo"}
+}
+
+// builtByGo matches a program in Go's build cache or in its temporary folder.
+var builtByGo = regexp.MustCompile(`-d/[^/]+$|/go-build\d*/`)
+
+// packagePath returns the package's folder as seen from the user's, if that is
+// known and contains it, and else its absolute path.
+func packagePath() (path string, near bool) {
+	from, err := os.Readlink(parent("cwd"))
+	here, _ := filepath.EvalSymlinks(PackageDir)
+	relative, _ := filepath.Rel(from, here)
+	switch {
+	case err != nil || !filepath.IsLocal(relative):
+		return filepath.ToSlash(PackageDir), err != nil
+	case relative == ".":
+		return ".", true
+	}
+	return "./" + relative, true
+}
+
+// literal returns a regular expression for text that is itself one printable line.
+func literal(text string) string {
+	var b strings.Builder
+	for _, r := range regexp.QuoteMeta(text) {
+		if unicode.IsPrint(r) {
+			b.WriteRune(r)
+		} else {
+			fmt.Fprintf(&b, `\x{%x}`, r)
+		}
+	}
+	return b.String()
+}

@@ -1,0 +1,123 @@
+package source
+
+import (
+	"fmt"
+	"go/ast"
+	"go/token"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
+)
+
+// Annotation is a directive on a function or method, or a tag on a field.
+type Annotation struct {
+	// Verb is "action", "state", "init" or "halt".
+	Verb string
+	// Names are an action's names, or a state's one path, which may be "*".
+	Names []string
+	// Picks is nil unless the directive has picks=.
+	Picks     []string
+	Returns   string
+	WantError bool
+
+	// Func and Parameters are the name of the function or method, and of its parameters.
+	Func       string
+	Parameters []string
+	// Field is the path to a tagged field, through structs and pointers to them.
+	Field []int
+
+	At token.Position
+}
+
+// Error is a fault in an annotation.
+type Error struct {
+	At     token.Position
+	Reason string
+}
+
+func (e *Error) Error() string { return Display(e.At.Filename, e.At.Line) + ": " + e.Reason }
+
+func errorAt(pos token.Pos, format string, args ...any) error {
+	return &Error{positions.Position(pos), fmt.Sprintf(format, args...)}
+}
+
+var (
+	verbs = []string{"action", "state", "init", "halt"}
+	// directiveLike matches what may be meant as a directive: a prefix, a verb, and the rest.
+	directiveLike = regexp.MustCompile(`^/[/*]\s*([\w-]+)\s*:\s*(\w*)(.*)`)
+)
+
+// parseDirective returns nil for a comment that is no directive under the prefix.
+func parseDirective(c *ast.Comment, prefix string) (*Annotation, error) {
+	match := directiveLike.FindStringSubmatch(c.Text)
+	if match == nil {
+		return nil, nil
+	}
+	written, verb, rest := match[1], match[2], strings.TrimSpace(match[3])
+	if written != prefix {
+		// Another prefix may be another scan's, unless it is a slip for the usual one.
+		if prefix == "quint" && slices.Contains(verbs, verb) && !strings.HasPrefix(written, prefix) && core.DidYouMean(written, []string{prefix}) != "" {
+			return nil, errorAt(c.Pos(), "%s:%s is not read; write //%s:%[2]s", written, verb, prefix)
+		}
+		return nil, nil
+	}
+	if !strings.HasPrefix(c.Text, "//"+prefix+":"+verb) {
+		return nil, errorAt(c.Pos(), "a directive has no spaces before its arguments; write //%s:%s", prefix, verb)
+	}
+	if !slices.Contains(verbs, verb) || rest != "" && rest == match[3] {
+		return nil, errorAt(c.Pos(), "%s is no directive%s; there are %s", strings.Fields(c.Text)[0], core.DidYouMean(verb, verbs), strings.Join(verbs, ", "))
+	}
+	a := &Annotation{Verb: verb, At: positions.Position(c.Pos())}
+	if verb == "state" && rest != "" {
+		a.Names, rest = []string{rest}, ""
+	}
+	for word := range strings.FieldsSeq(rest) {
+		switch key, value, isOption := strings.Cut(word, "="); {
+		case !isOption && verb == "action":
+			a.Names = append(a.Names, strings.FieldsFunc(word, func(r rune) bool { return r == ',' })...)
+		case key == "picks" && isOption && verb != "halt" && a.Picks == nil:
+			a.Picks = strings.Split(value, ",")
+		case key == "returns" && value != "" && verb == "action" && a.Returns == "":
+			a.Returns = value
+		case word == "want=error" && verb == "action":
+			a.WantError = true
+		default:
+			return nil, errorAt(c.Pos(), "%s does not take %q; an action takes names, picks=a,b, returns=path and want=error, and init takes picks=", verb, word)
+		}
+	}
+	if len(a.Names) == 0 && (verb == "action" || verb == "state") {
+		return nil, errorAt(c.Pos(), "//%s:%s needs the name that the spec uses", prefix, verb)
+	}
+	return a, nil
+}
+
+// directives checks every comment of a file, and returns the directives of each function.
+func directives(file *ast.File, prefix string) (map[*ast.FuncDecl][]Annotation, error) {
+	owners := map[*ast.CommentGroup]*ast.FuncDecl{}
+	for _, decl := range file.Decls {
+		if fn, ok := decl.(*ast.FuncDecl); ok && fn.Doc != nil {
+			owners[fn.Doc] = fn
+		}
+	}
+	found := map[*ast.FuncDecl][]Annotation{}
+	for _, group := range file.Comments {
+		for _, c := range group.List {
+			a, err := parseDirective(c, prefix)
+			switch fn := owners[group]; {
+			case err != nil:
+				return nil, err
+			case a == nil:
+			case fn == nil:
+				return nil, errorAt(c.Pos(), "the directive belongs to no function; put it directly above one, or tag a field `%s:\"name\"`", prefix)
+			case fn.Recv != nil && !fn.Name.IsExported():
+				return nil, errorAt(c.Pos(), "the method %s is unexported, so a test cannot call it; export it, or declare a closure", fn.Name)
+			default:
+				a.Func, a.Parameters = fn.Name.Name, parameterNames(fn.Type)
+				found[fn] = append(found[fn], *a)
+			}
+		}
+	}
+	return found, nil
+}

@@ -1,0 +1,57 @@
+package qcginkgo
+
+import (
+	"slices"
+
+	"github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2/types"
+)
+
+// model is one DescribeModel.
+type model struct {
+	name     string
+	at       types.CodeLocation
+	settings settings
+	timing   []any // decorators that Ginkgo only takes on entries
+	entries  []*entry
+	required []requirement
+}
+
+// DescribeModel declares a container that checks an application against a spec.
+// Its arguments are model options, Ginkgo's decorators, and a body that declares
+// the handlers, the readers and at least one source of traces. A container nested
+// in the body inherits the declarations, and may override them.
+func DescribeModel(name string, args ...any) bool {
+	return describeModel(called("DescribeModel", args), name, args)
+}
+
+// FDescribeModel is [DescribeModel] with Ginkgo's Focus.
+func FDescribeModel(name string, args ...any) bool {
+	return describeModel(called("FDescribeModel", args), name, append(slices.Clip(args), ginkgo.Focus))
+}
+
+// PDescribeModel is [DescribeModel] with Ginkgo's Pending.
+func PDescribeModel(name string, args ...any) bool {
+	return describeModel(called("PDescribeModel", args), name, append(slices.Clip(args), ginkgo.Pending))
+}
+
+func describeModel(c call, name string, args []any) bool {
+	a := c.arguments(onModel, settings{failuresDir: "testdata/failures"}, args)
+	if name == "" || a.body == nil {
+		c.refuse("A model needs a name, and a func() that declares its handlers, readers and sources.")
+	}
+	return ginkgo.Describe(name, c.at, a.decorators, func() {
+		if tree.current.model != nil {
+			c.refuse("A model cannot be inside another. To vary a model, nest a When or a Context in it.")
+		}
+		m := &model{name: name, at: c.at, settings: a.settings, timing: a.timing}
+		tree.current.model, tree.models = m, append(tree.models, m)
+		a.body()
+		if len(m.entries) == 0 {
+			c.refuse("The model %q has no source of traces, so it would check nothing. Add GeneratedTraces, CommittedTraces, ScriptedRun or Verify.", name)
+		}
+		for _, r := range m.required {
+			r.validate(m)
+		}
+	})
+}

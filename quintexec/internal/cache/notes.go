@@ -1,0 +1,54 @@
+package cache
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+)
+
+const maxNotes = 5000
+
+// Key returns a key that only the same parts give.
+func Key(parts ...string) string {
+	h := sha256.New()
+	for _, part := range parts {
+		_, _ = fmt.Fprintf(h, "%d:%s", len(part), part)
+	}
+	return hex.EncodeToString(h.Sum(nil)[:16])
+}
+
+// Note returns the text that was last kept under a name, and its age. The text
+// is "" if there is none.
+func (c Cache) Note(name string) (string, time.Duration) {
+	path := c.path("notes", Key(name))
+	text, _ := os.ReadFile(path)
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", 0
+	}
+	return string(text), time.Since(info.ModTime())
+}
+
+// SetNote keeps a short text under a name; "" removes it.
+func (c Cache) SetNote(name, text string) error {
+	path := c.path("notes", Key(name))
+	if text == "" {
+		return c.Fault(os.RemoveAll(path))
+	}
+	if err := os.MkdirAll(c.path("notes"), 0o777); err != nil {
+		return c.Fault(err)
+	}
+	f, err := os.CreateTemp(c.path("notes"), "*"+scratchMark)
+	if err != nil {
+		return c.Fault(err)
+	}
+	defer os.Remove(f.Name()) //nolint:errcheck // it is gone once renamed
+	_, err = f.WriteString(text)
+	if err = errors.Join(err, f.Close()); err == nil {
+		err = os.Rename(f.Name(), path)
+	}
+	return c.Fault(err)
+}

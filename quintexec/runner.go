@@ -1,0 +1,161 @@
+package quintexec
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/pbnjay/memory"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/cache"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/imports"
+)
+
+// Runner runs Quint. The zero Runner is ready to use, by many goroutines at once.
+type Runner struct {
+	// Notice, if not nil, is told once of each thing that the user should know,
+	// such as an installation or a change of backend.
+	Notice func(text string)
+	// Progress, if not nil, is told now and then what a long wait is for.
+	Progress func(text string)
+
+	noticed sync.Map
+}
+
+func (r *Runner) notice(format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if _, again := r.noticed.LoadOrStore(text, true); !again && r.Notice != nil {
+		r.Notice(text)
+	}
+}
+
+// waiting reports a wait, from a few seconds on, until done is called.
+func (r *Runner) waiting(what string) (done func()) {
+	const first, then = 4 * time.Second, 30 * time.Second
+	stop, stopped, start := make(chan struct{}), make(chan struct{}), time.Now()
+	go func() {
+		defer close(stopped)
+		for pause := first; r.Progress != nil; pause = then {
+			select {
+			case <-stop:
+				return
+			case <-time.After(pause):
+				r.Progress(fmt.Sprintf("waiting for %s (%.0fs so far)", what, time.Since(start).Seconds()))
+			}
+		}
+	}()
+	return func() { close(stop); <-stopped }
+}
+
+// Spec says what Quint runs. Only File is required.
+type Spec struct {
+	File string
+	// Main is the module, and Init and Step are its actions. Empty means Quint's default.
+	Main, Init, Step string
+	// Backend is "rust" or "typescript". If it is empty, Rust is used if its
+	// evaluator can be had, and otherwise TypeScript, with a notice.
+	Backend string
+}
+
+// Fingerprint returns a text that changes whenever a spec or one of its imports
+// does, other than in line ends, wherever the files are.
+func Fingerprint(file string) (string, error) {
+	s := &session{Spec: Spec{File: file}}
+	err := s.read()
+	return s.digest(true), err
+}
+
+// session is one request under way.
+type session struct {
+	Spec
+	runner *Runner
+	quint  *Quint
+	store  cache.Cache
+	dir    string // the spec's folder, where Quint runs
+	files  []imports.File
+}
+
+// open reads the spec, which also shows it to go test's own cache, and finds Quint.
+func (r *Runner) open(ctx context.Context, spec Spec) (*session, error) {
+	s := &session{Spec: spec, runner: r}
+	if err := s.read(); err != nil {
+		return nil, err
+	}
+	c, err := OpenCache()
+	if err != nil {
+		return nil, err
+	}
+	s.store = c.store
+	s.quint, err = r.Find(ctx, s.dir, true)
+	return s, err
+}
+
+func (s *session) read() (err error) {
+	if s.dir, err = filepath.Abs(filepath.Dir(s.File)); err == nil {
+		s.dir, err = filepath.EvalSymlinks(s.dir) // as Node will see it
+	}
+	if err == nil {
+		s.files, err = imports.Read(filepath.Join(s.dir, filepath.Base(s.File)))
+	}
+	if e := (*fs.PathError)(nil); errors.As(err, &e) {
+		err = e.Err
+	}
+	if err != nil {
+		return errorf(ErrSpec, "%s cannot be read (%v); the path is taken from the folder that the test runs in", s.File, err)
+	}
+	return nil
+}
+
+// digest covers the content of the spec's files and their places relative to it.
+func (s *session) digest(anyLineEnds bool) string {
+	var parts []string
+	for _, f := range s.files {
+		name, _ := filepath.Rel(s.dir, f.Path)
+		text := string(f.Text)
+		if anyLineEnds {
+			text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
+		}
+		parts = append(parts, filepath.ToSlash(name), strconv.FormatBool(f.Text != nil), text)
+	}
+	return cache.Key(parts...)
+}
+
+// key covers all that decides what a call of Quint writes.
+func (s *session) key(args []string) string {
+	return cache.Key(append([]string{"1", s.digest(false), s.quint.identity, os.Getenv(RetryVariable)}, args...)...)
+}
+
+// RetryVariable names Quint's own environment variable that changes which picks
+// it makes.
+const RetryVariable = "QUINT_RETRY_NONDET_SMALLER_THAN"
+
+// slots returns the locks that bound how many Quint processes run at once, over
+// all processes that share the cache.
+func slots() []string {
+	const bytesPerProcess = 1500 << 20
+	n := runtime.GOMAXPROCS(0)
+	if total := memory.TotalMemory(); total > 0 {
+		n = max(1, min(n, int(total/bytesPerProcess)))
+	}
+	names := make([]string, n)
+	for i := range names {
+		names[i] = "slot-" + strconv.Itoa(i)
+	}
+	return names
+}
+
+// display returns a path from Quint as the user would write it.
+func (s *session) display(path string) string {
+	if relative, err := filepath.Rel(s.dir, path); err == nil {
+		return filepath.ToSlash(filepath.Join(filepath.Dir(s.File), relative))
+	}
+	return path
+}
