@@ -26,11 +26,12 @@ func (d *Driver) handlersFor(steps []Step) ([]*Handler, error) {
 		return nil, err
 	}
 	handlers := make([]*Handler, len(steps))
-	handlers[0] = &d.Init
+	handlers[0], steps[0].Taken = &d.Init, d.Init.Picks
 	for i := 1; i < len(steps); i++ {
 		if handlers[i] = byName[steps[i].Action]; handlers[i] == nil || steps[i].Action == "" {
 			return nil, &StepError{Step: i, Err: d.unhandled(steps[i])}
 		}
+		steps[i].Taken = handlers[i].Picks
 	}
 	return handlers, nil
 }

@@ -37,6 +37,8 @@ type Handler struct {
 	Name string
 	// Do performs the step. An error or a panic is a divergence.
 	Do func(ctx context.Context, step Step) (result any, err error)
+	// Picks, if not empty, names the picks that Do takes. A failure shows only those.
+	Picks []string
 	// Returns, if not empty, is the path in the next state that the result must match.
 	Returns string
 	// Compare, if not nil, judges the result.
@@ -77,6 +79,8 @@ type Step struct {
 	Action string
 	// Picks are the action's arguments.
 	Picks itf.Picks
+	// Taken is the Picks of the step's handler, if it has one.
+	Taken []string
 	// Before and After are the spec's states around the step, with
 	// [View.StatePath] applied. Before has no variables at step 0.
 	Before, After itf.State

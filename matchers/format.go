@@ -24,12 +24,22 @@ const (
 )
 
 // FormatStep returns a step as a call, such as `pay(owner: "ada", amount: 20)`.
-// Picks that were not made are left out, and large ones are folded.
+// It shows the picks that the handler takes, or else all that were made.
 func FormatStep(step core.Step) string {
 	var picks []string
-	for name, v := range step.Picks.All() {
+	show := func(name string, v itf.Value) {
 		if v.Kind() != itf.Absent {
 			picks = append(picks, name+": "+v.Brief(pickWidth))
+		}
+	}
+	for _, name := range step.Taken {
+		v, _ := step.Lookup(name) // the replay reports a name that is no pick
+		show(name, v)
+	}
+	if len(picks) < max(len(step.Taken), 1) {
+		picks = nil
+		for name, v := range step.Picks.All() {
+			show(name, v)
 		}
 	}
 	text := step.Action

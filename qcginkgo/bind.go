@@ -157,8 +157,14 @@ func (c call) handler(f function, s settings) func(*itf.Codec) core.Handler {
 		c.refuse("want=error needs a method that returns an error, and this is a %s.", f.typ)
 	}
 	params, at := c.parameters(f, s.picks), c.where()
+	var taken []string
+	for _, p := range params {
+		if p.pick != "" && p.pick != "_" {
+			taken = append(taken, p.pick)
+		}
+	}
 	return func(codec *itf.Codec) core.Handler {
-		return core.Handler{At: at, Returns: s.returns, Compare: s.compare.with(codec), Do: func(ctx context.Context, step Step) (any, error) {
+		return core.Handler{At: at, Picks: taken, Returns: s.returns, Compare: s.compare.with(codec), Do: func(ctx context.Context, step Step) (any, error) {
 			out, err := f.call(ctx, &step, params, codec)
 			if err != nil {
 				return nil, err
