@@ -2,6 +2,8 @@
 package page
 
 import (
+	_ "embed"
+	"fmt"
 	"html/template"
 	"io"
 
@@ -28,7 +30,41 @@ type Failure struct {
 // Difference is one part of the state that disagrees, in Quint's syntax.
 type Difference struct{ Path, Spec, App, Was string }
 
-// Write writes the page.
+//go:embed page.html
+var source string
+
+var layout = template.Must(template.New("page").Funcs(template.FuncMap{"clip": clip}).Parse(source))
+
+// Write writes the page. What is too long to show is folded into a count, so
+// that the size is bounded whatever the trace.
 func Write(w io.Writer, p Page) error {
-	return template.Must(template.New("").Parse(`<title>{{.Title}}</title>{{with .Failure}}<pre>{{.Text}}</pre>{{end}}`)).Execute(w, p)
+	view := struct {
+		Page
+		Last               int
+		Failed             step
+		State              shortened[change]
+		Disagreeing        shortened[Difference]
+		Reached, Unreached []step
+	}{Page: p, Last: max(len(p.Steps)-1, 0)}
+
+	switch f := p.Failure; {
+	case f == nil:
+		view.Reached = timeline(p.Steps, maxSteps/2, maxSteps/2)
+		for i := range view.Reached[:min(len(view.Reached), openSteps)] {
+			view.Reached[i].Open = true
+		}
+	case f.Step < 0 || f.Step >= len(p.Steps):
+		return fmt.Errorf("the failure is at step %d, and the trace has %d states", f.Step, len(p.Steps))
+	default:
+		view.Reached = timeline(p.Steps[:f.Step+1], openSteps, maxSteps-2*openSteps)
+		view.Unreached = timeline(p.Steps[f.Step+1:], openSteps, 0)
+		last := len(view.Reached) - 1
+		for i := max(last+1-openSteps, 0); i <= last; i++ {
+			view.Reached[i].Open = true
+		}
+		view.Reached[last].Failed = true
+		view.Failed, view.Disagreeing = view.Reached[last], shorten(f.Differences, maxRows)
+		view.State = shorten(variables(p.Steps[f.Step].After, stateWidth), maxRows)
+	}
+	return layout.Execute(w, view)
 }
