@@ -76,6 +76,7 @@ func newPlan(d *Driver, steps []Step) (*plan, error) {
 		}
 		p.reads = append(p.reads, c)
 	}
+	slices.SortStableFunc(p.groups, func(a, b *Reader) int { return cmp.Compare(a.Rank, b.Rank) })
 	for _, path := range append(slices.Clip(d.Ignore), d.View.ActionPath, d.View.NondetPath) {
 		if path == "" || (path == d.View.ActionPath || path == d.View.NondetPath) && p.isRead(path) {
 			continue

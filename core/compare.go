@@ -34,7 +34,15 @@ func (p *plan) compare(ctx context.Context, codec *itf.Codec, step *Step) (diffe
 	for i := range p.variables {
 		p.variables[i].supplier, p.variables[i].withoutResults = nil, false
 	}
+	for _, r := range p.groups {
+		if differences, err = p.compareGroup(ctx, differences, codec, step, r); err != nil {
+			return nil, &StepError{Step: step.Index, Reader: r.At, Err: err}
+		}
+	}
 	for _, c := range p.reads {
+		if c == c.variable.whole && c.variable.supplier != nil {
+			continue
+		}
 		got, err := c.reader.Read(ctx)
 		if err != nil {
 			err = fmt.Errorf("%w: the reader of %s returned an error: %w", ErrRead, c.fullPath(), err)
@@ -43,11 +51,6 @@ func (p *plan) compare(ctx context.Context, codec *itf.Codec, step *Step) (diffe
 		}
 		if err != nil {
 			return nil, &StepError{Step: step.Index, Reader: c.reader.At, Err: err}
-		}
-	}
-	for _, r := range p.groups {
-		if differences, err = p.compareGroup(ctx, differences, codec, step, r); err != nil {
-			return nil, &StepError{Step: step.Index, Reader: r.At, Err: err}
 		}
 	}
 	if err := p.checkAllClaimed(step); err != nil {
@@ -74,12 +77,12 @@ func (p *plan) compareGroup(ctx context.Context, differences []Difference, codec
 			continue
 		}
 		rival := v.supplier
-		if v.whole != nil {
+		if rival == nil && v.whole != nil {
 			rival = v.whole.reader
 		}
-		if rival != nil && r.Yields {
+		if rival != nil && (r.Yields || rival.Rank < r.Rank) {
 			continue
-		} else if rival != nil {
+		} else if rival != nil && rival.Rank == r.Rank {
 			return nil, fmt.Errorf("%w: %s has two readers%s", ErrDuplicate, v.name, declaredAt(rival.At, r.At))
 		}
 		v.supplier = r

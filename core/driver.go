@@ -63,6 +63,9 @@ type Reader struct {
 	// Yields lets other readers take variables from a reader of several.
 	// Otherwise a variable that is read twice is an error.
 	Yields bool
+	// Rank settles whether this reader or another gives a variable, if one of the
+	// two gives several: the lower rank does. Equal ranks are an error.
+	Rank int
 	// At is where the reader is declared, for messages.
 	At string
 }
@@ -107,7 +110,10 @@ func (s Step) Lookup(name string) (itf.Value, error) {
 	case len(names) == 0:
 		return itf.Value{}, fmt.Errorf("%w: %s is no pick, as this step has none; %s", ErrPick, name, onlyNondets)
 	}
-	return itf.Value{}, fmt.Errorf("%w: %s is no pick%s; the picks are %s; %s", ErrPick, name, DidYouMean(name, names), list(names), onlyNondets)
+	if near := DidYouMean(name, names); near != "" {
+		return itf.Value{}, fmt.Errorf("%w: %s is no pick%s; the picks are %s", ErrPick, name, near, list(names))
+	}
+	return itf.Value{}, fmt.Errorf("%w: %s is no pick; the picks are %s; %s", ErrPick, name, list(names), onlyNondets)
 }
 
 const onlyNondets = "Quint records nondet choices under their own names, and never literal arguments: " +

@@ -27,6 +27,7 @@ type View struct {
 }
 
 // Steps returns the steps of a trace. Their Action is empty where it is unknown.
+// With a [StepError], the view is applied only to the steps before it.
 func (v View) Steps(trace *itf.Trace) ([]Step, error) {
 	states, err := usableStates(trace)
 	if err != nil {
@@ -47,6 +48,10 @@ func (v View) Steps(trace *itf.Trace) ([]Step, error) {
 		if tools {
 			s.After.Vars = withoutToolVariables(state.Vars)
 		}
+	}
+	steps[0].Action = "init"
+	for i := range steps {
+		s := &steps[i]
 		if paths[0] != nil {
 			s.After, err = lift(s.After, paths[0])
 		}
@@ -60,7 +65,7 @@ func (v View) Steps(trace *itf.Trace) ([]Step, error) {
 			err = sameVariables(s.Before, s.After)
 		}
 		if err != nil {
-			return steps[:i+1], &StepError{Step: i, Err: err}
+			return steps, &StepError{Step: i, Err: err}
 		}
 	}
 	if steps[0].After.Vars.Len() == 0 {

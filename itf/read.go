@@ -214,6 +214,9 @@ func (p *parser) state(last State) (s State) {
 				p.fail("mbt::nondetPicks must be a record")
 			}
 		default:
+			if strings.HasPrefix(key, "#") {
+				p.fail("a state maps variables to values, and %.40q is no variable", key)
+			}
 			p.field(key, base, last.Vars)
 		}
 	}

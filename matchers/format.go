@@ -19,6 +19,7 @@ const (
 	maxLines       = 30
 	lineWidth      = 600
 	valueWidth     = 160
+	elementWidth   = 450 // a set's element is told from its neighbours by any of its parts
 	pickWidth      = 60
 	columnWidth    = 24 // values wider than this go on lines of their own
 )
@@ -80,13 +81,16 @@ func FormatDifference(d core.Difference) (path, spec, app, was string) {
 		case d.Element && v.Kind() == itf.Absent:
 			return "lacks it"
 		case d.Element && d.Repeated:
-			return "repeats " + v.Brief(valueWidth)
+			return "repeats " + v.Brief(elementWidth)
 		case d.Element:
-			return "has " + v.Brief(valueWidth)
+			return "has " + v.Brief(elementWidth)
 		}
 		return v.Brief(valueWidth)
 	}
 	path, spec, app = clip(d.Path.String(), valueWidth), side(d.Spec), side(d.App)
+	if skip := commonStart(d.Spec.Str(), d.App.Str()); skip > valueWidth/2 {
+		spec, app = "..."+side(itf.NewStr(d.Spec.Str()[skip:])), "..."+side(itf.NewStr(d.App.Str()[skip:]))
+	}
 	if d.Complaint != "" {
 		app = d.Complaint
 	}
@@ -94,6 +98,19 @@ func FormatDifference(d core.Difference) (path, spec, app, was string) {
 		was = d.Was.Brief(valueWidth)
 	}
 	return path, spec, app, was
+}
+
+// commonStart returns how much of two strings can be left out, to show them from
+// shortly before they differ.
+func commonStart(a, b string) (skip int) {
+	const context = 20
+	for i := range a {
+		if !strings.HasPrefix(b[skip:], a[skip:min(i+context, len(a))]) || i+context > len(a) {
+			break
+		}
+		skip = i
+	}
+	return skip
 }
 
 func differenceRows(differences []core.Difference) string {
