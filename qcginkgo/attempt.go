@@ -1,8 +1,11 @@
 package qcginkgo
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
 	"strconv"
@@ -15,22 +18,25 @@ import (
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/matchers"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/source"
 )
 
 // attempt is one run of an entry. Ginkgo's goroutines, and the application's,
 // may look at it while it replays.
 type attempt struct {
 	*entry
+	ctx       context.Context
 	overrides overrides
-	recalled  bool
+	recalled  *lastFailure
 	// loaded and report are set before run is.
 	loaded *loaded
 	report matchers.Report
 	run    atomic.Pointer[core.Run]
 
 	saved   func() (string, error)
+	failing sync.Mutex              // held while a failed assertion is explained
 	failure atomic.Pointer[failure] // the first, once it is explained
-	over    atomic.Bool             // its outcome is published
+	agreed  atomic.Bool             // the replay reached its end
 }
 
 // replaying is the attempt whose handlers are running, if any.
@@ -38,13 +44,15 @@ var replaying atomic.Pointer[attempt]
 
 // replayEntry is the body of every entry.
 func replayEntry(ctx ginkgo.SpecContext, e *entry) {
-	a := &attempt{entry: e}
-	a.overrides, a.recalled = e.overrides(currentFilter())
+	a := &attempt{entry: e, ctx: ctx}
+	a.choose()
 	a.saved = sync.OnceValues(a.save)
-	ginkgo.DeferOnFailure(a.afterFailure)
+	config, _ := ginkgo.GinkgoConfiguration()
+	ginkgo.DeferOnFailure(a.afterFailure, ginkgo.NodeTimeout(config.GracePeriod)) // its Halt may hang too
 	defer ctx.AttachProgressReporter(a.progress)()
 
-	l, err := e.load(ctx, a.overrides)
+	o, _ := e.chosen()
+	l, err := e.load(ctx, o)
 	if ctx.Err() != nil {
 		return // Ginkgo has failed the spec already
 	}
@@ -56,6 +64,20 @@ func replayEntry(ctx ginkgo.SpecContext, e *entry) {
 	a.replay(ctx)
 }
 
+// choose settles the overrides, and drops those that do not shape this entry.
+func (a *attempt) choose() {
+	if a.overrides, a.recalled = a.chosen(); !a.random {
+		a.overrides = overrides{}
+		return
+	}
+	a.overrides.Seed = strconv.FormatUint(a.overrides.seedFor(a.settings), 10)
+	a.overrides.Backend = cmp.Or(os.Getenv("QUINT_BACKEND"), a.overrides.Backend)
+	if a.index < 0 {
+		a.overrides.Traces, a.overrides.MaxSteps, a.overrides.MaxSamples = 0, 0, 0
+	}
+	property("seed", a.overrides.Seed)
+}
+
 // begin takes in what was loaded, and reports where it came from.
 func (a *attempt) begin(l *loaded, err error) {
 	a.loaded, a.report = l, matchers.Report{Model: a.model.name, Spec: filepath.Base(a.settings.spec.File), Trace: a.name, Footer: a.footer}
@@ -63,12 +85,7 @@ func (a *attempt) begin(l *loaded, err error) {
 		a.report.Spec = ""
 	}
 	if a.random {
-		a.overrides.Seed = strconv.FormatUint(a.overrides.seedFor(a.settings), 10)
 		a.report.Trace += ", seed " + a.overrides.Seed
-		property("seed", a.overrides.Seed)
-	}
-	if a.index < 0 {
-		a.overrides.Traces, a.overrides.MaxSteps, a.overrides.MaxSamples = 0, 0, 0
 	}
 	if err != nil {
 		a.failToLoad(err)
@@ -80,16 +97,9 @@ func (a *attempt) begin(l *loaded, err error) {
 		property("quint", l.version)
 		property("backend", l.backend)
 	}
-	if a.recalled {
-		origin := map[bool]string{true: "from the cache", false: "generated again"}[l.cached]
-		ginkgo.AddReportEntry("replaying", a.at, fmt.Sprintf(
-			"the %s that last failed (seed %s), %s; set QUINT_SEED for another", a.name, a.overrides.Seed, origin))
+	if a.recalled != nil {
+		ginkgo.AddReportEntry("replaying", a.at, a.recalled.describe(a.name, l))
 	}
-}
-
-// property adds a value to the JUnit and JSON reports.
-func property(name, value string) {
-	ginkgo.AddReportEntry(name, value, ginkgo.ReportEntryVisibilityNever)
 }
 
 func (a *attempt) replay(ctx ginkgo.SpecContext) {
@@ -114,10 +124,10 @@ func (a *attempt) replay(ctx ginkgo.SpecContext) {
 	})
 	// assert reports whether the replay goes on.
 	assert := func() bool {
-		if ctx.Err() != nil || a.failure.Load() != nil {
-			return false // it has failed already, from outside or on another goroutine
+		if ctx.Err() != nil {
+			return false // Ginkgo has failed the spec already
 		}
-		rethrow(run)
+		a.stopIfFailed(run)
 		return g.Expect(run).To(conform)
 	}
 	for run.Next(ctx) {
@@ -132,14 +142,22 @@ func (a *attempt) replay(ctx ginkgo.SpecContext) {
 	if a.loaded.verdict != nil {
 		ginkgo.Fail(a.failed(matchers.FormatSteps(result.Steps)+"\n\n"+matchers.FormatRows(a.footer()), result, nil))
 	}
+	a.agreed.Store(true)
 	a.publish(result, nil)
 }
 
-// rethrow passes on the panic of a Fail or a Skip, which the replay has caught.
-func rethrow(run *core.Run) {
+// stopIfFailed ends the entry after a failed assertion on any goroutine, and
+// passes on the panic of a Fail or a Skip, which the replay has caught.
+func (a *attempt) stopIfFailed(run *core.Run) {
+	a.failing.Lock()
+	defer a.failing.Unlock()
+	if f := a.failure.Load(); f != nil {
+		ginkgo.Fail(f.Text) // Ginkgo keeps the first failure, if it was told of one
+	}
 	result, _ := run.Result()
 	if p := (*core.Panic)(nil); result.Divergence != nil && errors.As(result.Divergence.Err, &p) {
 		if _, ginkgos := p.Value.(types.GinkgoError); ginkgos {
+			replaying.CompareAndSwap(a, nil) // what Halt asserts is not the cause
 			panic(p.Value)
 		}
 	}
@@ -158,17 +176,26 @@ func interceptAssertions() {
 
 // failStep fails the spec at the caller's line, with the step under way, if any.
 func failStep(message string, skip ...int) {
-	if a := replaying.Load(); a != nil && a.failure.Load() == nil {
-		result := a.run.Load().InFlight(errors.New(message))
-		message = a.failed(a.report.Explain(result, nil), result, nil)
+	depth := append(skip, 0)[0] + 1
+	if a := replaying.Load(); a != nil && a.ctx.Err() == nil {
+		a.failing.Lock()
+		defer a.failing.Unlock()
+		if a.failure.Load() == nil {
+			at := types.NewCodeLocation(depth)
+			result := a.run.Load().InFlight(assertion{message, source.Display(at.FileName, at.LineNumber)})
+			message = a.failed(a.report.Explain(result, nil), result, nil)
+		}
 	}
-	plainFail(message, append(skip, 0)[0]+1)
+	plainFail(message, depth)
 }
 
 // progress is for Ginkgo's progress reports, which a timeout prints too.
 func (a *attempt) progress() string {
 	run := a.run.Load()
-	if run == nil {
+	switch {
+	case run == nil && a.isCommitted():
+		return inert(a.fullText() + " is reading its file")
+	case run == nil:
 		return inert(fmt.Sprintf("%s is waiting for Quint to run %s", a.fullText(), a.settings.spec.File))
 	}
 	result := run.InFlight(nil)
@@ -181,21 +208,34 @@ func (a *attempt) progress() string {
 }
 
 // afterFailure runs before any teardown. It explains what could not be explained
-// as it happened: a timeout, or a handler's own call of Fail.
+// as it happened: a timeout, a direct call of Fail, or a failure in teardown.
 func (a *attempt) afterFailure(ctx ginkgo.SpecContext) {
 	spec, run := ginkgo.CurrentSpecReport(), a.run.Load()
 	replaying.CompareAndSwap(a, nil)
 	if run == nil {
+		if spec.State == types.SpecStateTimedout && a.failure.Load() == nil {
+			explain(a.at, a.failedWaiting())
+		}
 		a.publish(core.Result{}, a.failure.Load())
 		return
 	}
 	defer run.Halt(ctx) // if a handler hangs, nothing else will
-	if spec.State == types.SpecStateInterrupted || a.over.Load() {
+	if spec.State == types.SpecStateInterrupted {
 		return
 	}
 	result := run.InFlight(errors.New(spec.Failure.Message))
-	if a.failure.Load() == nil {
-		ginkgo.AddReportEntry("where", a.at, ginkgo.ReportEntryVisibilityFailureOrVerbose, inert(a.failed(a.report.Explain(result, nil), result, nil)))
+	switch {
+	case a.failure.Load() != nil:
+	case a.agreed.Load():
+		result, _ = run.Result()
+		explain(a.at, a.failedAside(result, spec.Failure.Message))
+	default:
+		explain(a.at, a.failed(a.report.Explain(result, nil), result, nil))
 	}
 	a.publish(result, a.failure.Load())
+}
+
+// explain adds a text to a failure whose message Ginkgo has already.
+func explain(at types.CodeLocation, text string) {
+	ginkgo.AddReportEntry("where", at, ginkgo.ReportEntryVisibilityFailureOrVerbose, inert(text))
 }

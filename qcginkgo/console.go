@@ -53,10 +53,33 @@ func notice(text string) {
 	notices.texts = append(notices.texts, text)
 }
 
-func pendingNotices() []string {
+func takeNotices() (texts []string) {
 	notices.Lock()
 	defer notices.Unlock()
-	return slices.Clone(notices.texts)
+	texts, notices.texts = notices.texts, nil
+	return texts
+}
+
+// noticeName names the report entries that hold a notice.
+const noticeName = "quint-connect"
+
+// forwardNotices sends them to the first process, in the current spec's report.
+func forwardNotices() {
+	for _, text := range takeNotices() {
+		property(noticeName, text)
+	}
+}
+
+// printNotices prints those of all processes, each once.
+func printNotices(report ginkgo.Report) {
+	texts := takeNotices()
+	for _, spec := range report.SpecReports {
+		texts = append(texts, properties(spec, noticeName)...)
+	}
+	slices.Sort(texts)
+	for _, text := range slices.Compact(texts) {
+		ginkgo.AddReportEntry(noticeName, inert(text))
+	}
 }
 
 // explained maps each long error to the entry that printed it.

@@ -1,10 +1,12 @@
 package qcginkgo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/onsi/ginkgo/v2"
@@ -49,6 +51,27 @@ func (a *attempt) failed(text string, result core.Result, err error) string {
 	return text
 }
 
+// failedAside records a failure that belongs to no step: one in teardown, or a
+// goroutine's call of Fail, which Ginkgo only tells of when the entry is over.
+func (a *attempt) failedAside(result core.Result, message string) string {
+	text := fmt.Sprintf("%s agreed at every step (%s), but failed in teardown or on another goroutine\n\n  %s\n\n%s\n\n%s",
+		a.model.name, a.report.Trace, headline(message), matchers.FormatSteps(result.Steps), matchers.FormatRows(a.footer()))
+	return a.failed(text, result, errors.New(message))
+}
+
+// failedWaiting records a timeout that came before the trace did.
+func (a *attempt) failedWaiting() string {
+	f := &failure{Cause: "the time ran out before there was a trace; a timeout covers the wait for Quint too", Reproduce: a.reproduce().Text}
+	f.Text = fmt.Sprintf("%s: %s\n\n%s", a.fullText(), f.Cause, matchers.FormatRows([]matchers.Row{a.reproduce()}))
+	a.failure.Store(f)
+	return f.Text
+}
+
+// assertion is the failure of a Gomega assertion, and its place in the source.
+type assertion struct{ message, at string }
+
+func (e assertion) Error() string { return e.message }
+
 var particulars = regexp.MustCompile(`"[^"]*"|0x[0-9a-f]+|\d+`)
 
 // cause describes a failure without what varies from trace to trace.
@@ -56,6 +79,7 @@ func cause(result core.Result, err error) string {
 	if e := (*core.StepError)(nil); errors.As(err, &e) {
 		err = e.Err
 	}
+	var asserted assertion
 	d := result.Divergence
 	switch {
 	case errors.Is(err, core.ErrUnknownAction):
@@ -64,8 +88,10 @@ func cause(result core.Result, err error) string {
 		return particulars.ReplaceAllString(headline(err.Error()), "_")
 	case d == nil || d.Step >= len(result.Steps):
 		return "a failure before the first step"
+	case errors.As(d.Err, &asserted):
+		return "the assertion at " + asserted.at + " fails"
 	case d.Err != nil:
-		return result.Steps[d.Step].Action + " fails: " + particulars.ReplaceAllString(headline(d.Err.Error()), "_")
+		return cmp.Or(d.In, result.Steps[d.Step].Action) + " fails: " + particulars.ReplaceAllString(headline(d.Err.Error()), "_")
 	}
 	var path itf.Path
 	for _, segment := range d.Differences[0].Path {
@@ -86,10 +112,18 @@ func headline(text string) string {
 
 func (a *attempt) reproduce() matchers.Row {
 	var env []string
-	if a.text != "committed" {
+	if !a.isCommitted() {
 		env = a.overrides.environment()
 	}
-	return matchers.Row{Label: "reproduce", Text: invocation.Focus(a.fullText(), env)}
+	var longer []string // the entries that a focus on this one would run too
+	own := specText(a.allTexts, a.shown)
+	for text, other := range tree.entries {
+		if other != a.entry && strings.HasSuffix(text, own) {
+			longer = append(longer, other.fullText())
+		}
+	}
+	slices.Sort(longer)
+	return matchers.Row{Label: "reproduce", Text: invocation.Focus(a.fullText(), longer, env)}
 }
 
 // footer saves the trace, and returns the rows that end a failure.
@@ -111,16 +145,18 @@ func (a *attempt) footer() []matchers.Row {
 func (a *attempt) failToLoad(err error) {
 	first, details, _ := strings.Cut(err.Error(), "\n")
 	text := fmt.Sprintf("%s has no trace to replay (%s)\n\n  %s", a.model.name, a.report.Trace, first)
+	f := &failure{Cause: first, Reproduce: a.reproduce().Text}
 	if details != "" {
 		if by := explainer(err.Error(), a.fullText()); by == a.fullText() {
 			text += "\n" + details
 		} else {
+			f.Step = 1 // so that the summary points to the one with the details
 			text += fmt.Sprintf("\n  The details are in the failure of %q.", by)
 		}
 	}
-	text += "\n\n" + matchers.FormatRows([]matchers.Row{a.reproduce()})
-	a.failure.Store(&failure{Failure: page.Failure{Text: text}, Cause: first, Reproduce: a.reproduce().Text})
-	ginkgo.Fail(text)
+	f.Text = text + "\n\n" + matchers.FormatRows([]matchers.Row{a.reproduce()})
+	a.failure.Store(f)
+	ginkgo.Fail(f.Text)
 }
 
 func (a *attempt) violation() string {

@@ -55,6 +55,18 @@ func (f filter) spell(e *entry) string {
 	return shown
 }
 
+// noticeMissing tells of a focused trace that no model has, for Ginkgo passes a
+// run of nothing.
+func (f filter) noticeMissing() {
+	missing := slices.DeleteFunc(slices.Clone(f.loose), func(name string) bool { return !slices.Contains(f.focused, name) })
+	for _, e := range tree.entries {
+		missing = slices.DeleteFunc(missing, func(name string) bool { return name == e.name })
+	}
+	for _, name := range missing {
+		notice("no model has a " + name + "; if it came from a run with QUINT_TRACES, set that again")
+	}
+}
+
 // selector returns a test for whether Ginkgo will run an entry. It is a hint:
 // where it cannot tell, it says no.
 func selector(report ginkgo.Report) func(*entry) bool {

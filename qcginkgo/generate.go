@@ -52,14 +52,14 @@ func prefetch(report ginkgo.Report) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	stopPrefetch = func() { cancel(); running.Wait() }
-	selected, filter, started := selector(report), currentFilter(), map[*table]bool{}
+	selected, started := selector(report), map[*table]bool{}
 	for _, m := range tree.models {
 		for _, e := range m.entries {
 			if started[e.table] || !selected(e) {
 				continue
 			}
 			started[e.table] = true
-			o, _ := e.overrides(filter)
+			o, _ := e.chosen()
 			for _, generate := range e.generate {
 				running.Go(func() { _, _ = generate(ctx, o) }) // the entries report its error
 			}

@@ -144,6 +144,7 @@ func expectGolden(name, text string) {
 	GinkgoHelper()
 	text = goLine.ReplaceAllString(text, ".go:N")
 	text = launcher.ReplaceAllString(text, "ginkgo --focus")
+	text = strings.ReplaceAll(text, "' ./fixture.test", "' .")
 	text = quintLabel.ReplaceAllString(text, "(VERSION, ") + "\n"
 	file := filepath.Join("testdata", "golden", name+".txt")
 	if os.Getenv("UPDATE_GOLDEN") != "" {

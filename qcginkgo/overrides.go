@@ -2,18 +2,14 @@ package qcginkgo
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"math"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/onsi/ginkgo/v2"
 
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/invocation"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
@@ -103,47 +99,4 @@ func (o overrides) simulation(s settings, traces int) quintexec.Simulation {
 		sim.MaxSamples = int(math.Ceil(float64(s.maxSamples) * float64(sim.Traces) / float64(traces)))
 	}
 	return sim
-}
-
-// lastFailure is what the cache remembers of a trace until it passes.
-type lastFailure struct {
-	Overrides overrides
-	Time      int64
-}
-
-func (e *entry) failureNote() string { return "failure " + invocation.PackageDir + " " + e.fullText() }
-
-func (e *entry) lastFailure() (last lastFailure, ok bool) {
-	cache, err := quintexec.OpenCache()
-	return last, err == nil && json.Unmarshal([]byte(cache.Note(e.failureNote())), &last) == nil
-}
-
-// remember notes that the trace of these overrides failed, or forgets that it
-// did. The note is a convenience, so a cache that cannot keep it is no error.
-func (e *entry) remember(o overrides, failed bool) {
-	var note []byte
-	if failed {
-		note, _ = json.Marshal(lastFailure{o, time.Now().Unix()})
-	} else if last, ok := e.lastFailure(); !ok || last.Overrides != o {
-		return
-	}
-	if cache, err := quintexec.OpenCache(); err == nil {
-		_ = cache.SetNote(e.failureNote(), string(note))
-	}
-}
-
-// overrides returns the environment's, unless --focus names this trace and it
-// failed last time: then they are that run's, and recalled is set. Ginkgo always
-// has a seed, by default the time, so one from before the failure was chosen.
-func (e *entry) overrides(f filter) (o overrides, recalled bool) {
-	o = e.environment
-	if o.Seed != "" || e.index < 0 || !slices.Contains(f.focused, e.name) {
-		return o, false
-	}
-	last, ok := e.lastFailure()
-	if seed := ginkgo.GinkgoRandomSeed(); !ok || seed < last.Time || seed > time.Now().Unix() {
-		return o, false
-	}
-	was := last.Overrides
-	return overrides{was.Seed, cmp.Or(o.Traces, was.Traces), cmp.Or(o.MaxSteps, was.MaxSteps), cmp.Or(o.MaxSamples, was.MaxSamples), was.Backend}, true
 }

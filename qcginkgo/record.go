@@ -20,26 +20,35 @@ type record struct {
 	// Hash is the same for equal traces, and empty if there was none.
 	Hash    string         `json:",omitempty"`
 	Actions map[string]int `json:",omitempty"`
-	Notices []string       `json:",omitempty"`
 	Failure *failure       `json:",omitempty"`
 
 	entry  *entry
 	passed bool
 }
 
-// publish reports the attempt's outcome, once.
+// property adds a value to the JUnit and JSON reports.
+func property(name, value string) {
+	ginkgo.AddReportEntry(name, value, ginkgo.ReportEntryVisibilityNever)
+}
+
+// properties returns the values that a spec added under a name.
+func properties(spec types.SpecReport, name string) (values []string) {
+	for _, entry := range spec.ReportEntries {
+		if value, ok := entry.GetRawValue().(string); ok && entry.Name == name {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// publish reports the attempt's outcome. A failure in teardown replaces a pass.
 func (a *attempt) publish(result core.Result, f *failure) {
-	if a.over.Swap(true) {
-		return
-	}
-	r := record{Actions: result.Coverage(), Notices: pendingNotices(), Failure: f}
-	if a.random {
-		r.Seed = strconv.FormatUint(a.overrides.seedFor(a.settings), 10)
-	}
+	forwardNotices()
+	r := record{Seed: a.overrides.Seed, Actions: result.Coverage(), Failure: f}
 	if a.run.Load() != nil {
-		r.Hash = strconv.FormatUint(a.loaded.trace.Hash(), 36)
+		r.Hash = a.loaded.hash()
 		if a.index >= 0 {
-			a.remember(a.overrides, f != nil)
+			a.remember(lastFailure{Overrides: a.overrides, Hash: r.Hash}, f != nil)
 		}
 	}
 	if f != nil && f.File != "" && a.loaded.file == "" {
@@ -48,6 +57,8 @@ func (a *attempt) publish(result core.Result, f *failure) {
 	text, _ := json.Marshal(r) // as a string, it reaches the first process unchanged
 	property(recordName, string(text))
 }
+
+func (l *loaded) hash() string { return strconv.FormatUint(l.trace.Hash(), 36) }
 
 // records returns the last attempt of each of our entries that ran.
 func records(report ginkgo.Report) map[*entry]record {
@@ -58,11 +69,8 @@ func records(report ginkgo.Report) map[*entry]record {
 			continue
 		}
 		var r record
-		for _, entry := range spec.ReportEntries {
-			if text, ok := entry.GetRawValue().(string); ok && entry.Name == recordName {
-				r = record{}
-				_ = json.Unmarshal([]byte(text), &r) // a user's entry of that name leaves it empty
-			}
+		if texts := properties(spec, recordName); texts != nil {
+			_ = json.Unmarshal([]byte(texts[len(texts)-1]), &r) // a user's entry of that name leaves it empty
 		}
 		if r.entry, r.passed = e, spec.State == types.SpecStatePassed; !r.passed && r.Failure == nil {
 			r.Failure = &failure{Cause: headline(spec.Failure.Message) + " (in " + spec.Failure.FailureNodeType.String() + ")"}

@@ -2,7 +2,6 @@ package qcginkgo
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -68,7 +67,8 @@ func writeFailure(dir, name string, content []byte) (string, error) {
 	}
 	if others, err := os.ReadDir(dir); err == nil && len(others) == 0 {
 		if err := os.WriteFile(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o666); err != nil {
-			return "", errors.Join(err, os.Remove(filepath.Join(dir, ".gitignore")))
+			_ = os.Remove(filepath.Join(dir, ".gitignore")) // an empty one would ignore nothing
+			return "", err
 		}
 	}
 	file := filepath.Join(dir, name)

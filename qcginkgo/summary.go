@@ -33,7 +33,7 @@ func finishSuite(report ginkgo.Report) {
 	if isParallel() {
 		_ = os.RemoveAll(runDir())
 	}
-	all, noticed := records(report), pendingNotices()
+	all := records(report)
 	var worst group
 	var unmet []string
 	for _, m := range tree.models {
@@ -42,9 +42,6 @@ func finishSuite(report ginkgo.Report) {
 			continue
 		}
 		ginkgo.AddReportEntry(inert(m.name), m.at, inert(s.String()))
-		for _, r := range s.records {
-			noticed = append(noticed, r.Notices...)
-		}
 		if len(s.groups) > 0 && len(s.groups[0]) > len(worst) {
 			worst = s.groups[0]
 		}
@@ -52,10 +49,8 @@ func finishSuite(report ginkgo.Report) {
 			unmet = append(unmet, r.judge(m, all)...)
 		}
 	}
-	slices.Sort(noticed)
-	for _, text := range slices.Compact(noticed) {
-		ginkgo.AddReportEntry("notice", inert(text))
-	}
+	currentFilter().noticeMissing()
+	printNotices(report)
 	if worst != nil && report.SpecReports.CountWithState(types.SpecStateFailureStates) > fewFailures {
 		text := fmt.Sprintf("%s: %s. The shortest:\n\n%s", plural(len(worst), "trace"), worst[0].Failure.Cause, worst[0].Failure.Text)
 		if isParallel() {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
@@ -39,6 +40,8 @@ type entry struct {
 	run    string // of a scripted one
 	random bool   // the seed shapes it
 
+	// chosen returns the same for every attempt, so that a retry has the same trace.
+	chosen   func() (overrides, *lastFailure)
 	load     func(context.Context, overrides) (*loaded, error)
 	generate []generator // the parts of load that can be started early
 }
@@ -77,6 +80,8 @@ func specText(containers []string, leaf string) string {
 // fullText is the entry's own in every run.
 func (e *entry) fullText() string { return specText(e.allTexts, e.name) }
 
+func (t *table) isCommitted() bool { return t.text == "committed" }
+
 func (t *table) add(name string) *entry {
 	e := &entry{table: t, name: name, index: -1}
 	t.entries = append(t.entries, e)
@@ -91,6 +96,7 @@ func (t *table) declare() {
 	entries := make([]ginkgo.TableEntry, len(t.entries))
 	for i, e := range t.entries {
 		e.shown = filter.spell(e)
+		e.chosen = sync.OnceValues(func() (overrides, *lastFailure) { return e.overrides(filter) })
 		text := specText(t.allTexts, e.shown)
 		if other := tree.entries[text]; other != nil {
 			t.refuse("Two entries would be called %q, from %s and from %s. Put one source in a When of its own, or rename a model.", e.fullText(), other.where(), t.where())

@@ -24,10 +24,14 @@ var PackageDir, _ = os.Getwd()
 // parent is a file of the process that started the test. Only Linux has these.
 func parent(file string) string { return filepath.Join("/proc", strconv.Itoa(os.Getppid()), file) }
 
+func parentArgs() []string {
+	line, _ := os.ReadFile(parent("cmdline"))
+	return strings.Split(string(line), "\x00")
+}
+
 // Repeats reports whether Ginkgo will run the suite again with a new seed.
 func Repeats() bool {
-	line, _ := os.ReadFile(parent("cmdline"))
-	return slices.ContainsFunc(strings.Split(string(line), "\x00"), regexp.MustCompile(`^--?(until-it-fails|repeat)\b`).MatchString)
+	return slices.ContainsFunc(parentArgs(), regexp.MustCompile(`^--?(until-it-fails|repeat)\b`).MatchString)
 }
 
 // BuildTags returns the -tags that the test was built with.
@@ -43,8 +47,9 @@ func BuildTags() string {
 }
 
 // Focus returns a POSIX command line that runs the spec with the given text
-// under env, a list of NAME=value, from the folder that the user is in.
-func Focus(text string, env []string) string {
+// under env, a list of NAME=value, from the folder that the user is in. It skips
+// the specs in longer, whose texts end in the same way.
+func Focus(text string, longer, env []string) string {
 	var words []string
 	for _, setting := range env {
 		name, value, _ := strings.Cut(setting, "=")
@@ -52,14 +57,33 @@ func Focus(text string, env []string) string {
 	}
 	var tags []string
 	if t := BuildTags(); t != "" {
-		tags = []string{"--tags", t}
+		tags = []string{"--tags", shellescape.Quote(t)}
+	}
+	// filters spells Ginkgo's flags by a format for the name and the value.
+	filters := func(format string) []string {
+		flags := []string{fmt.Sprintf(format, "focus", shellescape.Quote(literal(text)+"$"))}
+		for _, other := range longer {
+			flags = append(flags, fmt.Sprintf(format, "skip", shellescape.Quote(" "+literal(other)+"$")))
+		}
+		return flags
 	}
 	dir, near := packagePath()
-	argv := slices.Concat(ginkgoCommand(), tags, []string{"--focus", literal(text) + "$", dir})
 	if !startedByGinkgo() && near {
-		argv = slices.Concat([]string{"go", "test"}, tags, []string{dir, "-ginkgo.focus", literal(text) + "$"})
+		words = slices.Concat(words, []string{"go test"}, tags, []string{shellescape.Quote(dir)}, filters("-ginkgo.%s=%s"))
+	} else {
+		words = slices.Concat(words, []string{ginkgoCommand()}, tags, filters("--%s %s"), []string{shellescape.Quote(suite(dir))})
 	}
-	return strings.Join(append(words, shellescape.QuoteCommand(argv)), " ")
+	return strings.Join(words, " ")
+}
+
+// suite returns the package's folder or, if Ginkgo was given the test already
+// compiled, that file.
+func suite(dir string) string {
+	name := filepath.Base(os.Args[0])
+	if slices.ContainsFunc(parentArgs(), func(arg string) bool { return filepath.Base(arg) == name }) {
+		return dir + "/" + name
+	}
+	return dir
 }
 
 // startedByGinkgo relies on its command always passing a seed.
@@ -69,15 +93,20 @@ func startedByGinkgo() (seeded bool) {
 	return seeded && (err != nil || filepath.Base(program) != "go")
 }
 
-func ginkgoCommand() []string {
+// ginkgoCommand prefers the Ginkgo that is running to one in PATH, which may be
+// of another version.
+func ginkgoCommand() string {
 	program, _ := os.Readlink(parent("exe"))
-	if _, err := exec.LookPath("ginkgo"); err == nil {
-		return []string{"ginkgo"}
+	running := filepath.Base(program) == "ginkgo"
+	inPath, err := exec.LookPath("ginkgo")
+	target, _ := filepath.EvalSymlinks(inPath)
+	switch {
+	case err == nil && (!running || target == program):
+		return "ginkgo"
+	case running && !builtByGo.MatchString(program):
+		return shellescape.Quote(program)
 	}
-	if filepath.Base(program) == "ginkgo" && !builtByGo.MatchString(program) {
-		return []string{program}
-	}
-	return []string{"go", "tool", "ginkgo"}
+	return "go tool ginkgo"
 }
 
 // builtByGo matches a program in Go's build cache or in its temporary folder.
