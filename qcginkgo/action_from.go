@@ -11,8 +11,10 @@ func bindActionFrom(fn any) (func(Step) (string, itf.Picks, error), error) {
 	rv := reflect.ValueOf(fn)
 	valid := rv.Kind() == reflect.Func && !rv.IsNil() && rv.Type().NumIn() == 1 && rv.Type().In(0) == stepType
 	if valid {
-		values, errs := countResults(rv.Type())
-		valid = values >= 1 && values <= 2 && errs <= 1 && rv.Type().Out(0).Kind() == reflect.String
+		t := rv.Type()
+		values, errs := countResults(t)
+		valid = (values == 1 || values == 2 && hasFields(t.Out(1))) && t.Out(0).Kind() == reflect.String &&
+			(errs == 0 || errs == 1 && t.Out(values).Implements(errorType))
 	}
 	if !valid {
 		return nil, fmt.Errorf("it needs a func(Step) that returns a name, then optionally picks, then optionally an error; this is a %T", fn)

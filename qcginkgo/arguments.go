@@ -3,6 +3,7 @@ package qcginkgo
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -71,6 +72,9 @@ type arguments struct {
 	body       func()
 }
 
+// reservedLabel ignores case and spaces, as Ginkgo's filters do.
+var reservedLabel = regexp.MustCompile(`(?i)^\s*(generated|committed)\s*$`)
+
 func (c call) arguments(here place, inherited settings, args []any) arguments {
 	a := arguments{settings: inherited}
 	var options []Option
@@ -86,7 +90,7 @@ func (c call) arguments(here place, inherited settings, args []any) arguments {
 		case ginkgo.SpecTimeout, ginkgo.NodeTimeout, ginkgo.GracePeriod, ginkgo.PollProgressAfter, ginkgo.PollProgressInterval:
 			a.timing = append(a.timing, arg)
 		case ginkgo.Labels:
-			if slices.Contains(arg, "generated") || slices.Contains(arg, "committed") {
+			if slices.ContainsFunc(arg, reservedLabel.MatchString) {
 				c.refuse("The labels generated and committed say where a trace comes from, and are set by its source. Choose another.")
 			}
 			a.decorators = append(a.decorators, arg)

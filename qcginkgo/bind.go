@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/big"
 	"reflect"
 	"slices"
 
@@ -16,6 +17,7 @@ import (
 
 var (
 	errorType       = reflect.TypeFor[error]()
+	bigIntType      = reflect.TypeFor[*big.Int]()
 	stepType        = reflect.TypeFor[Step]()
 	contextType     = reflect.TypeFor[context.Context]()
 	specContextType = reflect.TypeFor[ginkgo.SpecContext]()
@@ -79,7 +81,7 @@ func (c call) parameters(f function, picks []string) []parameter {
 	case len(picks) == 0 && open != nil:
 		c.refuse("The function has a parameter of type %s, which nothing supplies. It may take a context and a Step.", params[open[0]].typ)
 	case len(picks) != len(open):
-		c.refuse("%d picks are named, but the function has %d parameters for picks. Name one for each, or \"_\".", len(picks), len(open))
+		c.refuse("The picks are %q, and the function is a %s. Name one, or \"_\", for each parameter but a context or a Step.", picks, f.typ)
 	case slices.Contains(picks, ""):
 		c.refuse("A parameter has no name, so its pick is unknown. Name it, or give the names with Picks(...).")
 	}
@@ -104,7 +106,7 @@ func (f function) call(ctx context.Context, step *Step, params []parameter, code
 			if args[i] = target.Elem(); p.pick == "_" {
 				continue
 			}
-			optional := p.typ.Kind() == reflect.Pointer && p.typ.String() != "*big.Int"
+			optional := p.typ.Kind() == reflect.Pointer && p.typ != bigIntType
 			if err := step.Bind(p.pick, target.Interface(), codec, optional); err != nil {
 				return nil, err
 			}
@@ -124,6 +126,9 @@ func splitResults(out []reflect.Value) (values core.Results, err error) {
 			values = append(values, rv.Interface())
 		} else if err == nil && !rv.IsZero() {
 			err = rv.Interface().(error)
+			if held := reflect.ValueOf(err); held.Kind() == reflect.Pointer && held.IsNil() { // its Error method may panic
+				err = fmt.Errorf("a nil %T, which is not nil once it is an error; declare the result as %[1]T", err)
+			}
 		}
 	}
 	return values, err
@@ -176,6 +181,8 @@ func (c call) handler(f function, s settings) func(*itf.Codec) core.Handler {
 				return single(values), nil
 			case s.compare != nil && (err != nil || len(values) == 0):
 				return err, nil
+			case s.compare != nil && len(values) > 1:
+				return []any(values), nil
 			default:
 				return single(values), err
 			}
@@ -202,12 +209,10 @@ func (c call) reader(f function) func(context.Context) (any, error) {
 	}
 }
 
-func checkSuppliesSeveral(t reflect.Type) error {
+// hasFields reports whether values of a type may be ones that itf.Fields takes.
+func hasFields(t reflect.Type) bool {
 	if t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
-	if t.Kind() == reflect.Struct || t.Kind() == reflect.Interface || t.Kind() == reflect.Map && t.Key().Kind() == reflect.String {
-		return nil
-	}
-	return fmt.Errorf("a reader of several variables returns a struct or a map with string keys, not %s; for one variable, name it", t)
+	return t.Kind() == reflect.Struct || t.Kind() == reflect.Interface || t.Kind() == reflect.Map && t.Key().Kind() == reflect.String
 }

@@ -55,7 +55,7 @@ func State(path string, reader any, options ...Option) {
 // string-keyed map that supplies several variables.
 func States(reader any) {
 	c := called("States")
-	c.states(c.function(reader))
+	c.states(c.function(reader), "")
 }
 
 // IgnoreState leaves variables, or parts of them, out of the comparison.
@@ -83,7 +83,7 @@ type declaration struct {
 // driver is a core.Driver under construction.
 type driver struct {
 	core.Driver
-	scope  *scope   // the entry's
+	rank   int      // of the declarations that are being added
 	resets []func() // called before each trace
 }
 
@@ -137,26 +137,24 @@ func (c call) stateKey(path string) string {
 func (c call) state(path string, f function, s settings) {
 	read, at := c.reader(f), c.where()
 	c.declare(&declaration{what: c.stateKey(path), annotated: f.annotated, add: func(d *driver) {
-		d.Readers = append(d.Readers, core.Reader{Path: path, Read: read, Compare: s.compare.with(&d.Codec), At: at})
+		d.Readers = append(d.Readers, core.Reader{Path: path, Read: read, Compare: s.compare.with(&d.Codec), Rank: d.rank, At: at})
 	}})
 }
 
-func (c call) states(f function) {
-	read, at, s := c.reader(f), c.where(), c.scope()
-	c.check(checkSuppliesSeveral(f.typ.Out(0)))
-	declared := &declaration{annotated: f.annotated, add: func(d *driver) {
-		d.Readers = append(d.Readers, core.Reader{Read: read, Yields: f.annotated || s != d.scope, At: at})
-	}}
-	if f.annotated {
-		declared.what = "The state *"
+func (c call) states(f function, what string) {
+	read, at := c.reader(f), c.where()
+	if !hasFields(f.typ.Out(0)) {
+		c.refuse("A reader of several variables returns a struct or a map with string keys, not %s. For one variable, name it.", f.typ.Out(0))
 	}
-	c.declare(declared)
+	c.declare(&declaration{what: what, annotated: f.annotated, add: func(d *driver) {
+		d.Readers = append(d.Readers, core.Reader{Read: read, Rank: d.rank, At: at})
+	}})
 }
 
 // driver assembles the declarations that are in force in a scope. A closure wins
 // over an annotation, and otherwise the inner declaration wins.
 func (s *scope) driver(options settings) *driver {
-	d := &driver{scope: s}
+	d := &driver{}
 	d.View, d.Settle, d.Hold, d.Codec.Variants = options.view, options.settle, options.hold, options.variants
 	var taken []string
 	for _, annotated := range []bool{false, true} {
@@ -167,6 +165,7 @@ func (s *scope) driver(options settings) *driver {
 					declared.add(d)
 				}
 			}
+			d.rank++
 		}
 	}
 	return d

@@ -26,16 +26,15 @@ type IDs[S, R comparable] struct {
 func GeneratedIDs[S, R comparable]() *IDs[S, R] {
 	c := called("GeneratedIDs")
 	ids := &IDs[S, R]{reals: map[S]R{}, specs: map[R]S{}}
+	c.declare(&declaration{add: func(d *driver) { d.resets = append(d.resets, ids.reset) }})
 	t := reflect.TypeFor[R]()
 	if t.PkgPath() == "" {
-		c.declare(&declaration{add: func(d *driver) { d.resets = append(d.resets, ids.reset) }})
 		return ids
 	}
 	if t == reflect.TypeFor[S]() {
 		c.refuse("The spec's names and the real ids are both of type %s, so they cannot be told apart. Use a plain string or int for the spec's.", t)
 	}
 	c.declare(&declaration{what: "The mapping of " + t.String(), add: func(d *driver) {
-		d.resets = append(d.resets, ids.reset)
 		d.Codec.Translations = append(d.Codec.Translations, itf.Translation{
 			Type: t,
 			ToSpec: func(id any) (any, error) {

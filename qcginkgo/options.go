@@ -3,6 +3,7 @@ package qcginkgo
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"time"
 
@@ -233,7 +234,15 @@ func CompareWith[T any](matcher func(want T) gomegatypes.GomegaMatcher) Option {
 }
 
 // ScanPrefix makes a [Scan] read tags and directives under another name than
-// "quint", so that one type can serve two specs.
+// "quint", so that one type can serve two specs. Keep it to lower-case letters
+// and digits, or gofmt takes its directives for prose.
 func ScanPrefix(prefix string) Option {
-	return textOption("ScanPrefix", onScan, prefix, func(s *settings) *string { return &s.prefix })
+	return Option{"ScanPrefix", onScan, func(s *settings) error {
+		if s.prefix = prefix; !validPrefix.MatchString(prefix) {
+			return fmt.Errorf("it is %q, and must be one word, such as quint2", prefix)
+		}
+		return nil
+	}}
 }
+
+var validPrefix = regexp.MustCompile(`^[\w-]+$`)

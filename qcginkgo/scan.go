@@ -34,15 +34,16 @@ func Scan(targets ...any) {
 	c.scope()
 	var options []Option
 	var functions []reflect.Value
-	for _, target := range targets {
+	for _, target := range flatten(targets) {
 		if o, ok := target.(Option); ok {
 			options = append(options, o)
+		} else if fn := reflect.ValueOf(target); fn.Kind() == reflect.Func && !fn.IsNil() {
+			functions = append(functions, fn)
 		} else {
-			c.function(target)
-			functions = append(functions, reflect.ValueOf(target))
+			c.refuse("A target is a function that is not nil, such as func() *Wallet { return w }, so that each trace can have its own instance. This is a %T.", target)
 		}
 	}
-	s := settings{prefix: "quint"}
+	s := settings{prefix: source.DefaultPrefix}
 	if c.check(s.apply(onScan, options)); functions == nil {
 		c.refuse("Scan needs a target, such as func() *Wallet { return w }.")
 	}
@@ -67,14 +68,18 @@ func (c call) scan(fn reflect.Value, prefix string) {
 	}
 	c.check(err)
 	for _, a := range found {
-		f := function{typ: t, get: func() (reflect.Value, error) { return fn, nil }}
-		if a.Field != nil {
-			f = fieldReader(fn, a.Field)
-		} else if !plain {
-			f = method(fn, a.Func)
+		var f function
+		var owner string
+		switch {
+		case plain:
+			f, owner = c.function(fn.Interface()), a.Func
+		case a.Field != nil:
+			f, owner = fieldReader(fn, a.Field), t.Out(0).String()
+		default:
+			f, owner = method(fn, a.Func), t.Out(0).String()
 		}
 		f.annotated, f.mustFail, f.names = true, a.WantError, func() ([]string, error) { return a.Parameters, nil }
-		c.in(a).annotate(a, f)
+		c.in(a).annotate(a, f, owner)
 	}
 }
 
@@ -86,7 +91,7 @@ func (c call) in(a source.Annotation) call {
 	return call{"annotation", types.CodeLocation{FileName: a.At.Filename, LineNumber: a.At.Line}}
 }
 
-func (c call) annotate(a source.Annotation, f function) {
+func (c call) annotate(a source.Annotation, f function, owner string) {
 	s := settings{picks: a.Picks, returns: a.Returns}
 	switch a.Verb {
 	case "init":
@@ -99,7 +104,7 @@ func (c call) annotate(a source.Annotation, f function) {
 		}
 	case "state":
 		if a.Names[0] == "*" {
-			c.states(f)
+			c.states(f, "The state * of "+owner)
 		} else {
 			c.state(a.Names[0], f, s)
 		}

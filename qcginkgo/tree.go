@@ -10,7 +10,10 @@ import (
 
 // tree is what the suite has declared. Ginkgo builds its tree on one goroutine,
 // and identically in every parallel process.
-var tree struct {
+var tree suite
+
+type suite struct {
+	build   int // counts from 1; PreviewSpecs makes Ginkgo build the tree again
 	current *scope
 	models  []*model
 	entries map[string]*entry // by their text in this run
@@ -47,7 +50,11 @@ func transformNode(kind types.NodeType, _ ginkgo.Offset, text string, args []any
 		case refusal:
 			return text, args, []error{types.GinkgoError(arg)}
 		case func():
+			builds := 0
 			args[i] = func() {
+				if builds++; builds > tree.build {
+					tree = suite{build: builds}
+				}
 				s := &scope{parent: tree.current, pending: pending}
 				if s.parent != nil {
 					s.model, s.pending = s.parent.model, pending || s.parent.pending

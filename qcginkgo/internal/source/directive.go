@@ -8,8 +8,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 )
+
+// DefaultPrefix is the key of tags, and the first word of directives.
+const DefaultPrefix = "quint"
 
 // Annotation is a directive on a function or method, or a tag on a field.
 type Annotation struct {
@@ -49,6 +54,13 @@ var (
 	directiveLike = regexp.MustCompile(`^/[/*]\s*([\w-]+)\s*:\s*(\w*)(.*)`)
 )
 
+// isSlip reports whether a word is the usual prefix with one wrong letter, or with
+// its letters out of order. Any other word, quint2 included, may be another scan's.
+func isSlip(word, prefix string) bool {
+	sameLetters := slices.Equal(slices.Sorted(strings.SplitSeq(word, "")), slices.Sorted(strings.SplitSeq(prefix, "")))
+	return prefix == DefaultPrefix && !strings.HasPrefix(word, prefix) && (sameLetters || levenshtein.ComputeDistance(word, prefix) == 1)
+}
+
 // parseDirective returns nil for a comment that is no directive under the prefix.
 func parseDirective(c *ast.Comment, prefix string) (*Annotation, error) {
 	match := directiveLike.FindStringSubmatch(c.Text)
@@ -57,9 +69,9 @@ func parseDirective(c *ast.Comment, prefix string) (*Annotation, error) {
 	}
 	written, verb, rest := match[1], match[2], strings.TrimSpace(match[3])
 	if written != prefix {
-		// Another prefix may be another scan's, unless it is a slip for the usual one.
-		if prefix == "quint" && slices.Contains(verbs, verb) && !strings.HasPrefix(written, prefix) && core.DidYouMean(written, []string{prefix}) != "" {
-			return nil, errorAt(c.Pos(), "%s:%s is not read; write //%s:%[2]s", written, verb, prefix)
+		tight := strings.HasPrefix(c.Text, "//"+written+":"+verb) // and so it is no prose
+		if slices.Contains(verbs, strings.ToLower(verb)) && (strings.EqualFold(written, prefix) || tight && isSlip(written, prefix)) {
+			return nil, errorAt(c.Pos(), "%s:%s is not read; write //%s:%s", written, verb, prefix, strings.ToLower(verb))
 		}
 		return nil, nil
 	}
@@ -78,7 +90,9 @@ func parseDirective(c *ast.Comment, prefix string) (*Annotation, error) {
 		case !isOption && verb == "action":
 			a.Names = append(a.Names, strings.FieldsFunc(word, func(r rune) bool { return r == ',' })...)
 		case key == "picks" && isOption && verb != "halt" && a.Picks == nil:
-			a.Picks = strings.Split(value, ",")
+			if a.Picks = strings.Split(value, ","); slices.Contains(a.Picks, "") {
+				return nil, errorAt(c.Pos(), "%s lacks a name; write picks=a,b without spaces", word)
+			}
 		case key == "returns" && value != "" && verb == "action" && a.Returns == "":
 			a.Returns = value
 		case word == "want=error" && verb == "action":

@@ -25,10 +25,9 @@ import (
 // Display returns a place as file:line. A file of the same module is given
 // relative to the package under test, and any other by its name alone.
 func Display(file string, line int) string {
-	shown := filepath.Base(file)
-	root, _ := mainModule()
-	if within, err := filepath.Rel(root, locate(file)); err == nil && filepath.IsLocal(within) {
-		shown, _ = filepath.Rel(invocation.PackageDir, locate(file))
+	shown, file := filepath.Base(file), locate(file)
+	if within, err := filepath.Rel(layout().root, file); err == nil && filepath.IsLocal(within) {
+		shown, _ = filepath.Rel(invocation.PackageDir, file)
 	}
 	return fmt.Sprintf("%s:%d", filepath.ToSlash(shown), line)
 }
@@ -41,42 +40,83 @@ func locate(file string) string {
 	if filepath.IsAbs(file) {
 		return file
 	}
-	return filepath.Join(packageDir(versionInPath.ReplaceAllString(path.Dir(file), "")), path.Base(file))
+	dir, _ := packageDir(versionInPath.ReplaceAllString(path.Dir(file), ""))
+	return filepath.Join(dir, path.Base(file))
 }
 
-var mainModule = sync.OnceValues(func() (root string, file *modfile.File) {
-	for dir, below := invocation.PackageDir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		if text, err := os.ReadFile(filepath.Join(dir, "go.mod")); err == nil {
-			if file, err := modfile.Parse("go.mod", text, nil); err == nil && file.Module != nil {
-				return dir, file
-			}
+// packageDir returns where a package is, if that is known, and else the test's folder.
+func packageDir(importPath string) (dir string, known bool) {
+	if dir, known = layout().find(importPath); !known {
+		dir = invocation.PackageDir
+	}
+	return dir, known
+}
+
+func isStandard(importPath string) bool {
+	first, _, _ := strings.Cut(importPath, "/")
+	_, known := packageDir(strings.TrimSuffix(importPath, "_test"))
+	return !known && !strings.ContainsAny(first, ".-_") && first != "main"
+}
+
+// modules says where the go command finds the modules of a build.
+type modules struct {
+	root string            // of the main module, if there is one
+	dirs map[string]string // by module path
+}
+
+var layout = sync.OnceValue(func() modules { return readModules(invocation.PackageDir) })
+
+// readModules reads the go.mod and the go.work that govern a folder.
+func readModules(dir string) modules {
+	m := modules{dirs: map[string]string{}}
+	root, text := nearest(dir, "go.mod")
+	mod, err := modfile.Parse("go.mod", text, nil)
+	if err != nil || mod.Module == nil {
+		return m
+	}
+	m.root = root
+	for _, r := range mod.Require {
+		m.dirs[r.Mod.Path] = moduleDir(root, r.Mod)
+	}
+	m.replace(root, mod.Replace)
+	m.dirs[mod.Module.Mod.Path] = root
+	root, text = nearest(dir, "go.work")
+	if work, err := modfile.ParseWork("go.work", text, nil); err == nil && os.Getenv("GOWORK") != "off" {
+		m.replace(root, work.Replace)
+		for _, use := range work.Use {
+			used, text := nearest(moduleDir(root, module.Version{Path: use.Path}), "go.mod")
+			m.dirs[modfile.ModulePath(text)] = used
+		}
+	}
+	return m
+}
+
+func (m modules) replace(root string, replacements []*modfile.Replace) {
+	for _, r := range replacements {
+		m.dirs[r.Old.Path] = moduleDir(root, r.New)
+	}
+}
+
+func (m modules) find(importPath string) (dir string, ok bool) {
+	if vendored := filepath.Join(m.root, "vendor", importPath); m.root != "" && importPath != "" && isDir(vendored) {
+		return vendored, true
+	}
+	for prefix := importPath; prefix != "." && prefix != "/"; prefix = path.Dir(prefix) {
+		if dir, ok := m.dirs[prefix]; ok {
+			return filepath.Join(dir, strings.TrimPrefix(importPath, prefix)), true
+		}
+	}
+	return "", false
+}
+
+// nearest reads the file of that name in a folder, or in the first above it that has one.
+func nearest(dir, name string) (found string, text []byte) {
+	for below := ""; dir != below; dir, below = filepath.Dir(dir), dir {
+		if text, err := os.ReadFile(filepath.Join(dir, name)); err == nil {
+			return dir, text
 		}
 	}
 	return "", nil
-})
-
-// packageDir returns where go.mod says a package is, or else the test's folder.
-func packageDir(importPath string) string {
-	root, mod := mainModule()
-	if mod == nil {
-		return invocation.PackageDir
-	}
-	if vendored := filepath.Join(root, "vendor", importPath); isDir(vendored) {
-		return vendored
-	}
-	dirs := map[string]string{mod.Module.Mod.Path: root}
-	for _, r := range mod.Require {
-		dirs[r.Mod.Path] = moduleDir(root, r.Mod)
-	}
-	for _, r := range mod.Replace {
-		dirs[r.Old.Path] = moduleDir(root, r.New)
-	}
-	for prefix := importPath; prefix != "." && prefix != "/"; prefix = path.Dir(prefix) {
-		if dir, ok := dirs[prefix]; ok {
-			return filepath.Join(dir, strings.TrimPrefix(importPath, prefix))
-		}
-	}
-	return invocation.PackageDir
 }
 
 func moduleDir(root string, m module.Version) string {

@@ -4,37 +4,44 @@ import (
 	"fmt"
 	"go/ast"
 	"go/build"
+	"go/token"
+	"maps"
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/invocation"
 )
 
-// ScanFunction returns the directives of a function that is declared by name.
-// A literal has none.
+// ScanFunction returns the directives of a plain function. A literal or a method
+// value has none.
 func ScanFunction(fn reflect.Value, prefix string) ([]Annotation, error) {
 	frame := entryFrame(fn)
+	name := declaredName(frame)
+	if name == "" {
+		return nil, nil
+	}
 	file, err := parseFile(locate(frame.File))
 	if err != nil {
 		return nil, err
 	}
-	for _, decl := range file.Decls {
-		if d, ok := decl.(*ast.FuncDecl); ok && d.Recv == nil && strings.HasSuffix(frame.Function, "."+d.Name.Name) {
-			found, err := directives(file, prefix)
-			return found[d], err
+	found, err := directives(file, prefix)
+	for decl, annotations := range found {
+		if decl.Recv == nil && decl.Name.Name == name {
+			return annotations, nil
 		}
 	}
-	return nil, nil
+	return nil, err
 }
 
 // ScanType returns the directives on the methods of a type or of a pointer to
 // one, promoted methods included, and the tags on its fields at any depth.
 func ScanType(t reflect.Type, prefix string) ([]Annotation, error) {
-	s := scan{prefix: prefix, entered: map[reflect.Type]bool{}}
-	if err := s.methods(t, indirect(t), map[string]bool{}); err != nil {
+	s := scan{target: t, prefix: prefix, entered: map[reflect.Type]bool{}}
+	if err := s.methods(); err != nil {
 		return nil, err
 	}
 	err := s.fields(indirect(t), nil)
@@ -42,6 +49,7 @@ func ScanType(t reflect.Type, prefix string) ([]Annotation, error) {
 }
 
 type scan struct {
+	target reflect.Type
 	prefix string
 	found  []Annotation
 	// entered holds the structs that are being read, and those that held no tag.
@@ -60,9 +68,45 @@ func baseName(t reflect.Type) string {
 	return name
 }
 
-// methods reads the directives of owner, which is target's type or embedded in
-// it. Shadowed names the methods that an outer type declares.
-func (s *scan) methods(target, owner reflect.Type, shadowed map[string]bool) error {
+// methods reads the target's own methods, and then those of each level of
+// embedding, as a method hides those of its name at deeper levels.
+func (s *scan) methods() error {
+	seen := map[reflect.Type]bool{}
+	outer := map[string]bool{} // the methods of earlier levels, and whether they have directives
+	for level := []reflect.Type{indirect(s.target)}; level != nil; {
+		var next []reflect.Type
+		here := map[string]bool{}
+		for _, owner := range level {
+			if seen[owner] {
+				continue
+			}
+			seen[owner] = true
+			if err := s.methodsOf(owner, outer, here); err != nil {
+				return err
+			}
+			for i := 0; owner.Kind() == reflect.Struct && i < owner.NumField(); i++ {
+				if owner.Field(i).Anonymous {
+					next = append(next, indirect(owner.Field(i).Type))
+				}
+			}
+		}
+		maps.Copy(here, outer)
+		level, outer = next, here
+	}
+	return nil
+}
+
+// methodsOf reads the methods that owner declares, and notes them in here.
+func (s *scan) methodsOf(owner reflect.Type, outer, here map[string]bool) error {
+	if owner.Kind() == reflect.Interface {
+		for i := range owner.NumMethod() {
+			here[owner.Method(i).Name] = false
+		}
+		return nil
+	}
+	if owner.Name() == "" || isStandard(owner.PkgPath()) {
+		return nil
+	}
 	files, _, err := sourceOf(owner)
 	if err != nil {
 		return err
@@ -77,43 +121,32 @@ func (s *scan) methods(target, owner reflect.Type, shadowed map[string]bool) err
 			if !ok || receiverName(fn) != baseName(owner) {
 				continue
 			}
-			if _, ok := target.MethodByName(fn.Name.Name); found[fn] != nil && (!ok || shadowed[fn.Name.Name]) {
-				return errorAt(fn.Pos(), "%s is annotated, but %s does not have that method; scan a pointer, and see that no other method hides it", fn.Name, target)
+			name := fn.Name.Name
+			_, callable := s.target.MethodByName(name)
+			overridden, hidden := outer[name]
+			switch here[name] = found[fn] != nil; {
+			case found[fn] == nil || overridden:
+			case hidden:
+				return errorAt(fn.Pos(), "%s is annotated, but in %s another method of that name hides it; annotate that one too", name, s.target)
+			case !callable:
+				return errorAt(fn.Pos(), "%s is annotated, but %s does not have that method; scan a pointer, and see that nothing else it embeds has that name", name, s.target)
+			default:
+				s.found = append(s.found, found[fn]...)
 			}
-			shadowed[fn.Name.Name], s.found = true, append(s.found, found[fn]...)
-		}
-	}
-	for i := 0; owner.Kind() == reflect.Struct && i < owner.NumField(); i++ {
-		inner := indirect(owner.Field(i).Type)
-		if !owner.Field(i).Anonymous || inner.Kind() == reflect.Interface || isStandard(inner) || shadowed[inner.String()] {
-			continue
-		}
-		shadowed[inner.String()] = true // against a type that embeds itself
-		if err := s.methods(target, inner, shadowed); err != nil {
-			return err
 		}
 	}
 	return nil
 }
 
-func isStandard(t reflect.Type) bool {
-	first, _, _ := strings.Cut(t.PkgPath(), "/")
-	if _, mod := mainModule(); mod != nil && strings.HasPrefix(mod.Module.Mod.Path+"/", strings.TrimSuffix(first, "_test")+"/") {
-		return false
-	}
-	return !strings.Contains(first, ".")
-}
-
-func receiverName(fn *ast.FuncDecl) (name string) {
+func receiverName(fn *ast.FuncDecl) string {
 	if fn.Recv != nil {
-		ast.Inspect(fn.Recv.List[0].Type, func(n ast.Node) bool {
-			if ident, ok := n.(*ast.Ident); ok && name == "" {
-				name = ident.Name
+		for n := range ast.Preorder(fn.Recv.List[0].Type) {
+			if ident, ok := n.(*ast.Ident); ok {
+				return ident.Name
 			}
-			return true
-		})
+		}
 	}
-	return name
+	return ""
 }
 
 // fields reads the tags of a struct at a path. Inside a tagged field, tags name
@@ -127,44 +160,71 @@ func (s *scan) fields(t reflect.Type, path []int) error {
 	for i := range t.NumField() {
 		field, path := t.Field(i), append(slices.Clip(path), i)
 		name, tagged := field.Tag.Lookup(s.prefix)
-		if !tagged && !strings.Contains(" "+string(field.Tag), " "+s.prefix+":") {
+		if !tagged && !meansPrefix(field.Tag, s.prefix) {
 			if err := s.fields(indirect(field.Type), path); err != nil {
 				return err
 			}
 			continue
 		}
-		at, err := fieldPosition(t, field.Name)
-		switch {
+		switch at, err := fieldPosition(s.target, path); {
+		case name == "-":
 		case err != nil:
 			return err
 		case name == "":
-			return errorAt(at.Pos(), "the tag of %s is malformed; write `%s:\"name\"`", field.Name, s.prefix)
-		case name != "-":
-			s.found = append(s.found, Annotation{Verb: "state", Names: []string{name}, Field: path, At: positions.Position(at.Pos())})
+			return errorAt(at, "the tag of %s is malformed; write `%s:\"name\"`", field.Name, s.prefix)
+		default:
+			s.found = append(s.found, Annotation{Verb: "state", Names: []string{name}, Field: path, At: positions.Position(at)})
 		}
 	}
 	s.entered[t] = len(s.found) == before
 	return nil
 }
 
-// fieldPosition finds a field in the source of a named struct. That of an
-// unnamed struct is not looked for, and has no position.
-func fieldPosition(t reflect.Type, name string) (ast.Node, error) {
-	if t.Name() == "" {
-		return &ast.Ident{}, nil
+// tagParts matches the quoted values of a tag, and the words outside them.
+var tagParts = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|[\w-]+`)
+
+// meansPrefix reports whether a tag has the prefix as a key, however malformed.
+func meansPrefix(tag reflect.StructTag, prefix string) bool {
+	return slices.ContainsFunc(tagParts.FindAllString(string(tag), -1), func(word string) bool {
+		return strings.EqualFold(word, prefix) || isSlip(word, prefix)
+	})
+}
+
+// fieldPosition finds the field at a path in the source of the last named struct
+// on the way to it. If there is none, it has no position.
+func fieldPosition(t reflect.Type, path []int) (token.Pos, error) {
+	var named reflect.Type
+	var within []int
+	for depth, i := range path {
+		if t = indirect(t); t.Name() != "" {
+			named, within = t, path[depth:]
+		}
+		t = t.Field(i).Type
 	}
-	_, spec, err := sourceOf(t)
+	if named == nil {
+		return token.NoPos, nil
+	}
+	_, spec, err := sourceOf(named)
 	if err != nil {
-		return nil, err
+		return token.NoPos, err
 	}
-	if declared, ok := spec.Type.(*ast.StructType); ok {
+	at, typ := spec.Pos(), spec.Type
+	for _, i := range within {
+		if pointer, ok := typ.(*ast.StarExpr); ok {
+			typ = pointer.X
+		}
+		declared, ok := typ.(*ast.StructType)
+		if !ok {
+			break // its fields are written elsewhere
+		}
 		for _, field := range declared.Fields.List {
-			if slices.ContainsFunc(field.Names, func(n *ast.Ident) bool { return n.Name == name }) {
-				return field, nil
+			if i -= max(1, len(field.Names)); i < 0 {
+				at, typ = field.Pos(), field.Type
+				break
 			}
 		}
 	}
-	return spec, nil
+	return at, nil
 }
 
 // sourceOf returns the files of a type's package, and its declaration.
@@ -181,20 +241,31 @@ func sourceOf(t reflect.Type) (files []*ast.File, spec *ast.TypeSpec, err error)
 		if err != nil {
 			return nil, nil, err
 		}
-		if strings.HasSuffix(file.Name.Name, "_test") != external {
-			continue
-		}
-		files = append(files, file)
-		for n := range ast.Preorder(file) {
-			if s, ok := n.(*ast.TypeSpec); ok && spec == nil && s.Name.Name == baseName(t) {
-				spec = s
-			}
+		if strings.HasSuffix(file.Name.Name, "_test") == external {
+			files = append(files, file)
 		}
 	}
-	if spec == nil {
+	if spec = declarationOf(baseName(t), files); spec == nil {
 		return nil, nil, fmt.Errorf("the source of %s is not in %s; annotations are read from it, so run the test beside its source, or declare closures", t, dir)
 	}
 	return files, spec, nil
+}
+
+// declarationOf prefers a type of the package to one within a function.
+func declarationOf(name string, files []*ast.File) (local *ast.TypeSpec) {
+	for _, file := range files {
+		for _, decl := range file.Decls {
+			for n := range ast.Preorder(decl) {
+				if spec, ok := n.(*ast.TypeSpec); ok && spec.Name.Name == name {
+					if top, ok := decl.(*ast.GenDecl); ok && top.Tok == token.TYPE {
+						return spec
+					}
+					local = spec
+				}
+			}
+		}
+	}
+	return local
 }
 
 // typeDir returns the folder of a type's package: that of one of its own
@@ -207,5 +278,6 @@ func typeDir(t reflect.Type) string {
 			}
 		}
 	}
-	return packageDir(strings.TrimSuffix(t.PkgPath(), "_test"))
+	dir, _ := packageDir(strings.TrimSuffix(t.PkgPath(), "_test"))
+	return dir
 }
