@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 )
@@ -82,6 +83,9 @@ func (r *Runner) evaluator(ctx context.Context, q *Quint, needed bool) (string, 
 	return verdict, c.store.SetNote(evaluatorNote(q), verdict)
 }
 
+// thrownLine finds the reason in Node's account of a crash.
+var thrownLine = regexp.MustCompile(`(?m)^\w*Error: .*`)
+
 // probe runs the smallest spec on the Rust backend.
 func probe(ctx context.Context, q *Quint) (verdict string, err error) {
 	const spec = "module probe { var x: int  action init = x' = 0  action step = x' = x }"
@@ -95,7 +99,7 @@ func probe(ctx context.Context, q *Quint) (verdict string, err error) {
 			return err
 		}
 		if verdict = evaluatorWorks; o.exit.Code != 0 {
-			words := strings.TrimSpace(o.exit.Output)
+			words := cmp.Or(thrownLine.FindString(o.exit.Output), strings.TrimSpace(o.exit.Output))
 			if len(o.Errors) > 0 {
 				words = o.Errors[0].Explanation
 			}
@@ -123,7 +127,10 @@ func withBackend[T any](ctx context.Context, r *Runner, spec Spec, do func(*sess
 }
 
 func inScratch(do func(dir string) error) error {
-	dir, err := os.MkdirTemp("", "qcginkgo-")
+	dir, err := filepath.Abs(os.TempDir())
+	if err == nil {
+		dir, err = os.MkdirTemp(dir, "qcginkgo-")
+	}
 	if err != nil {
 		return err
 	}

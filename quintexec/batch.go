@@ -1,6 +1,7 @@
 package quintexec
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -61,7 +62,8 @@ func (b *Batch) Read(ctx context.Context, i int) ([]byte, error) {
 }
 
 // doAll runs jobs, as many at once as there are slots, and checks the imports.
-// Its error is that of the first job to have one, so it is the same on every run.
+// Its error is that of the first import or job to have one, so it is
+// the same on every run.
 func (s *session) doAll(ctx context.Context, what string, jobs []job) ([]*cache.Entry, error) {
 	defer s.runner.waiting(what)()
 	entries, errs := make([]*cache.Entry, len(jobs)), make([]error, len(jobs))
@@ -83,17 +85,17 @@ func (s *session) doAll(ctx context.Context, what string, jobs []job) ([]*cache.
 			return nil
 		})
 	}
-	for _, file := range s.files[1:] {
-		group.Go(func() error { return s.checkImport(ctx, file) })
+	broken := make([]error, len(s.files)-1)
+	for i, file := range s.files[1:] {
+		group.Go(func() error { broken[i] = s.checkImport(ctx, file); return nil })
 	}
-	err := group.Wait()
-	if ctx.Err() != nil {
-		return nil, context.Cause(ctx)
-	}
-	if i := slices.IndexFunc(errs, func(err error) bool { return err != nil }); err == nil && i >= 0 {
-		err = errs[i]
-	}
-	return entries, err
+	_ = group.Wait() // the errors are in the slices
+	return entries, cmp.Or(slices.Concat([]error{context.Cause(ctx)}, broken, errs)...)
+}
+
+func (s *session) checkImports(ctx context.Context) error {
+	_, err := s.doAll(ctx, "Quint to parse the imports of "+s.File, nil)
+	return err
 }
 
 // checkImport parses an imported file by itself. Quint drops the syntax errors
@@ -102,12 +104,17 @@ func (s *session) checkImport(ctx context.Context, file imports.File) error {
 	if file.Text == nil {
 		return nil
 	}
-	own := &session{Spec: Spec{File: s.display(file.Path)}, runner: s.runner, quint: s.quint, store: s.store}
-	if err := own.read(); err != nil {
+	own, err := s.at(file.Path)
+	if err != nil {
 		return err
 	}
-	_, err := own.do(ctx, job{args: own.command("parse"), collect: func(_ context.Context, o *outcome, _ string, _ *cache.Entry) error {
-		if o.raw != nil && !o.mentions("[QNT000]") { // a name may well resolve only in the importer
+	_, err = own.do(ctx, job{args: own.command("parse"), collect: func(_ context.Context, o *outcome, _ string, _ *cache.Entry) error {
+		// Only syntax counts: a name may well resolve in the importer alone, and
+		// a byte-order mark is no loss.
+		o.Errors = slices.DeleteFunc(o.Errors, func(c complaint) bool {
+			return !strings.HasPrefix(c.Explanation, "[QNT0") || strings.HasSuffix(c.Explanation, "'\uFEFF'")
+		})
+		if o.raw != nil && len(o.Errors) == 0 {
 			return nil
 		}
 		return own.failure(o)

@@ -43,19 +43,22 @@ func (s *session) command(verb string) flags {
 
 // outcome is what a call of Quint left: its exit, and its --out file.
 type outcome struct {
-	Stage, Status, Message string
-	Errors                 []struct {
-		Explanation string
-		Locs        []struct {
-			Source string
-			Start  struct{ Line, Col int }
-		}
-	}
+	Stage, Status, Message  string
+	Errors                  []complaint
 	Passed, Failed, Ignored []string
 
 	args flags
 	exit proc.Exit
 	raw  []byte // the --out file, or nil if there is no whole one
+}
+
+// complaint is an error in the --out file. Its lines and columns count from 0.
+type complaint struct {
+	Explanation string
+	Locs        []struct {
+		Source string
+		Start  struct{ Line, Col int }
+	}
 }
 
 // call runs Quint in the folder in. The traces go to the folder out, under a
@@ -102,8 +105,7 @@ func (s *session) do(ctx context.Context, j job, usable func(*cache.Entry) bool)
 		if err != nil {
 			return err
 		}
-		now := &session{Spec: s.Spec}
-		if err := now.read(); err != nil || now.digest(false) != s.digest(false) {
+		if now, err := s.at(s.files[0].Path); err != nil || now.digest(false) != s.digest(false) {
 			return errorf(ErrSpec, "%s changed while Quint was reading it; run again", s.File)
 		}
 		return j.collect(ctx, o, dir, e)
@@ -119,7 +121,7 @@ func (s *session) retell(ctx context.Context, in string, args flags, verbosity s
 func (s *session) diagnostics(o *outcome) (all []Diagnostic) {
 	for _, e := range o.Errors {
 		d := Diagnostic{Text: strings.TrimSpace(e.Explanation)}
-		if len(e.Locs) > 0 && filepath.IsAbs(e.Locs[0].Source) {
+		if e.placed() {
 			at := e.Locs[0]
 			d.File, d.Line, d.Column = s.display(at.Source), at.Start.Line+1, at.Start.Col+1
 		}
@@ -129,6 +131,9 @@ func (s *session) diagnostics(o *outcome) (all []Diagnostic) {
 	}
 	return all
 }
+
+// placed reports whether the error lies in a file, and not in a flag.
+func (c complaint) placed() bool { return len(c.Locs) > 0 && filepath.IsAbs(c.Locs[0].Source) }
 
 func (o *outcome) mentions(texts ...string) bool {
 	return slices.ContainsFunc(texts, func(text string) bool {
@@ -160,7 +165,7 @@ func (s *session) failure(o *outcome) error {
 		return s.store.Fault(errors.New("the disk is full"))
 	case o.mentions("Rust evaluator exited", "Rust evaluator was killed"):
 		return s.explain(o, errorf(ErrNoResult, "Quint's Rust evaluator crashed on %s; try QUINT_BACKEND=typescript", s.File))
-	case o.mentions("QNT516"):
+	case o.mentions("QNT516"), o.mentions("Fetching Rust evaluator") && !o.mentions("Rust evaluator installed"): // Quint 0.33 crashes
 		return s.explain(o, errorf(ErrEvaluator, "Quint cannot fetch or start it; set QUINT_BACKEND=typescript to do without"))
 	case o.mentions("QNT600", "QNT601"):
 		return s.explain(o, errorf(ErrSpec, "%s needs integers wider than the Rust backend's 64 bits; set QUINT_BACKEND=typescript, or add Backend(\"typescript\")", s.File))
@@ -170,13 +175,13 @@ func (s *session) failure(o *outcome) error {
 		return s.explain(o, errorf(ErrNoResult, "Quint ended (%s) without a verdict on %s", o.exit.Status, s.File))
 	}
 	e := s.explain(o, errorf(ErrSpec, "Quint rejects %s", s.File))
-	if o.Message != "" {
+	if o.Message != "" && len(e.Diagnostics) == 0 {
 		e.Summary += " (" + o.Message + ")"
 	}
 	if len(e.Diagnostics) > 0 && e.Diagnostics[0].File != "" {
-		e.Summary += " at " + strings.SplitN(e.Diagnostics[0].String(), ": ", 2)[0]
+		e.Summary += " at " + e.Diagnostics[0].place()
 	}
-	if o.mentions("QNT405", "QNT500") {
+	if o.mentions("Main module", "Uninitialized const") {
 		e.Summary += "; if the module to run is another one, name it with Main"
 	}
 	return e
@@ -186,6 +191,9 @@ func (s *session) failure(o *outcome) error {
 func (r *Runner) Typecheck(ctx context.Context, file string) (result []byte, err error) {
 	s, err := r.open(ctx, Spec{File: file})
 	if err != nil {
+		return nil, err
+	}
+	if err := s.checkImports(ctx); err != nil {
 		return nil, err
 	}
 	defer r.waiting("quint typecheck " + file)()

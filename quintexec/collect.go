@@ -45,8 +45,10 @@ func (s *session) collect(o *outcome, dir string, n int, e *cache.Entry, check f
 		e.Add(traceFile(i), data)
 	}
 	switch {
+	case missing > 0 && strings.Contains(o.exit.Output, "ITF conversion failed"):
+		return s.explain(o, errorf(ErrNoTraces, "Quint cannot write a state of %s; keep Int and Nat out of its variables and picks", s.File))
 	case missing == n:
-		return s.explain(o, errorf(ErrNoTraces, "Quint wrote none for %s; a state that holds Int or Nat cannot be written", s.File))
+		return s.explain(o, errorf(ErrNoTraces, "Quint reported success on %s, but wrote no trace", s.File))
 	case missing > 0:
 		return s.explain(o, errorf(ErrPartial, "Quint wrote %d of %d traces of %s, and none is replayed", n-missing, n, s.File))
 	case empty == n:
@@ -57,19 +59,30 @@ func (s *session) collect(o *outcome, dir string, n int, e *cache.Entry, check f
 	return nil
 }
 
+// violated reports whether the best trace in dir breaks the invariant. The Rust
+// evaluator also calls it a violation when it stops at a disabled init.
+func (s *session) violated(dir string) bool {
+	if s.Backend != rust {
+		return true
+	}
+	trace, err := itf.ReadFile(filepath.Join(dir, traceFile(0)))
+	return err == nil && trace.Status == "violation" && len(trace.States) > 0
+}
+
 // checkAssigned fails if a state lacks a variable that another has.
 func (s *session) checkAssigned(trace *itf.Trace) *Error {
 	for i := 1; i < len(trace.States); i++ {
-		lacking, other := trace.States[i], trace.States[i-1]
+		lacking, other, step := trace.States[i], trace.States[i-1], i
 		if lacking.Vars.SameFields(other.Vars) {
 			continue
 		}
 		if lacking.Vars.Len() > other.Vars.Len() {
-			lacking, other = other, lacking
+			lacking, other, step = other, lacking, i-1
 		}
 		for name := range other.Vars.Fields() {
 			if lacking.Vars.Field(name).Kind() == itf.Absent {
-				return errorf(ErrSpec, "the action %s of %s leaves %s unassigned; add %[3]s' = %[3]s to it", lacking.Action, s.File, other.ShortName(name))
+				return errorf(ErrSpec, "the action %s of %s leaves %s unassigned at step %d; every action must assign every variable",
+					lacking.Action, s.File, other.ShortName(name), step)
 			}
 		}
 	}

@@ -53,8 +53,10 @@ func (d Diagnostic) String() string {
 	if d.File == "" {
 		return d.Text
 	}
-	return fmt.Sprintf("%s:%d:%d: %s", d.File, d.Line, d.Column, d.Text)
+	return d.place() + ": " + d.Text
 }
+
+func (d Diagnostic) place() string { return fmt.Sprintf("%s:%d:%d", d.File, d.Line, d.Column) }
 
 func (e *Error) Error() string {
 	const mostDiagnostics = 8

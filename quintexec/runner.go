@@ -114,6 +114,15 @@ func (s *session) read() (err error) {
 	return nil
 }
 
+// at returns a session on the file at an absolute path, as that file is now.
+func (s *session) at(path string) (*session, error) {
+	files, err := imports.Read(path)
+	if err != nil {
+		return nil, errorf(ErrSpec, "%s can no longer be read; run again", s.display(path))
+	}
+	return &session{Spec: Spec{File: s.display(path)}, runner: s.runner, quint: s.quint, store: s.store, dir: filepath.Dir(path), files: files}, nil
+}
+
 // digest covers the content of the spec's files and their places relative to it.
 func (s *session) digest(anyLineEnds bool) string {
 	var parts []string
@@ -130,7 +139,9 @@ func (s *session) digest(anyLineEnds bool) string {
 
 // key covers all that decides what a call of Quint writes.
 func (s *session) key(args []string) string {
-	return cache.Key(append([]string{"1", s.digest(false), s.quint.identity, os.Getenv(RetryVariable)}, args...)...)
+	const layout = "2"
+	retry, set := os.LookupEnv(RetryVariable) // to Quint, empty means 0
+	return cache.Key(append([]string{layout, s.digest(false), s.quint.identity, retry, strconv.FormatBool(set)}, args...)...)
 }
 
 // RetryVariable names Quint's own environment variable that changes which picks

@@ -81,13 +81,16 @@ func (s *session) test(script Script) job {
 		}
 		for _, run := range o.Passed {
 			data, err := os.ReadFile(filepath.Join(dir, testFile(run)))
+			var trace *itf.Trace
 			if err == nil {
-				_, err = itf.Parse(data)
+				trace, err = itf.Parse(data)
 			}
 			if err != nil {
 				return s.explain(o, errorf(ErrPartial, "Quint passed the run %s of %s, but wrote no whole trace of it", run, s.File))
 			}
-			e.Facts[run] = runPassed
+			if e.Facts[run] = runPassed; len(trace.States) == 0 || trace.States[0].Vars.Len() == 0 {
+				e.Facts[run] = runIgnored // a Boolean val passes too
+			}
 			e.Add(testFile(run), data)
 		}
 		if len(o.Failed) == 0 {
@@ -134,7 +137,7 @@ func (s *session) verdict(e *cache.Entry, run string) (string, *Error) {
 	case len(fits) > 1:
 		return "", errorf(ErrNoRun, "%s fits %s in %s; give a longer name", run, strings.Join(fits, " and "), s.File)
 	case e.Facts[fits[0]] == runIgnored:
-		return "", errorf(ErrNoRun, "%s of %s takes parameters or is not a run, so Quint ignores it", run, s.File)
+		return "", errorf(ErrNoRun, "%s of %s takes parameters or is not a run, so it has no trace", run, s.File)
 	case e.Facts[fits[0]] == runPassed:
 		return fits[0], nil
 	}
@@ -145,13 +148,26 @@ func (s *session) verdict(e *cache.Entry, run string) (string, *Error) {
 }
 
 // Label returns a batch of one trace of a run, with the action names and picks
-// that quint run --mbt records. Quint cuts a failing run short without saying
-// so, so the verdict has to come from [Runner.Test].
+// that quint run --mbt records. The run is named as the main module would name
+// it. The verdict on it, with the reason, comes from [Runner.Test].
 func (r *Runner) Label(ctx context.Context, spec Spec, seed uint64, run string) (*Batch, error) {
 	return withBackend(ctx, r, spec, func(s *session) (*Batch, error) {
+		// Either form makes an error of a last action that is disabled, where a bare
+		// run would just lack that step. The first also keeps declared observations
+		// off the empty state after .fail(), but Rust would call it a violation.
+		whole := "all { %s.then(false) }"
+		if s.Backend == rust {
+			whole = "all { assert(%s) }"
+		}
 		args := s.seeded(append(s.command("run"), "--mbt"), seed, run).
-			with("--init", fmt.Sprintf("all { %s }", run)).with("--step", "true").with("--invariant", "true").with("--max-steps", "0")
+			with("--init", fmt.Sprintf(whole, run)).with("--step", "true").with("--invariant", "true").with("--max-steps", "0")
 		j := job{args: args, pattern: tracePattern, collect: func(_ context.Context, o *outcome, dir string, e *cache.Entry) error {
+			switch {
+			case o.mentions("QNT404") && o.Stage == "running":
+				return s.explain(o, errorf(ErrNoRun, "the main module of %s knows no run as %s; name it as that module would, such as A::name for an instance A", s.File, run))
+			case o.mentions("QNT508", "QNT513"):
+				return s.explain(o, errorf(ErrRunFailed, "%s fails in %s itself on some of its random choices, so the fault is in the spec", run, s.File))
+			}
 			if err := s.failure(o); err != nil {
 				return err
 			}

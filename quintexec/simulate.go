@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -124,12 +125,11 @@ func (s *session) simulation(sim Simulation, part, traces, samples int) job {
 		switch {
 		case o.Status == "not observed", asCounterexample && o.Status == "ok":
 			return nil
+		case o.Status == "violation" && !s.violated(dir):
+			return s.explain(o, errorf(ErrNoTraces, "the init action of %s was disabled, and the Rust backend stops there; loosen its guards", s.File))
 		case asCounterexample && o.Status == "violation":
-		case o.Status == "violation", asCounterexample && o.mentions("QNT508") && s.diagnostics(o)[0].File == "":
-			if len(sim.Invariants) > 0 {
-				base = append(append(base, "--invariants"), sim.Invariants...)
-			}
-			return s.violation(ctx, base)
+		case o.Status == "violation", asCounterexample && o.mentions("QNT508") && !slices.ContainsFunc(o.Errors, complaint.placed):
+			return s.violation(ctx, base, sim.Invariants)
 		default:
 			if err := s.failure(o); err != nil {
 				return err
@@ -144,13 +144,23 @@ func (s *session) simulation(sim Simulation, part, traces, samples int) job {
 
 var violatedLine = regexp.MustCompile(`(?m)^\s*❌ (.+?)\s*$`)
 
-// violation names the invariant that failed, by running up to the first violation.
-func (s *session) violation(ctx context.Context, args flags) error {
+// violation names the invariants that failed. Unless just one was checked, that
+// takes another run, up to the first violation.
+func (s *session) violation(ctx context.Context, args flags, names []string) error {
+	for _, name := range names {
+		args = args.with("--invariants", name)
+	}
+	if len(names) != 1 {
+		names = nil
+		for _, match := range violatedLine.FindAllStringSubmatch(s.retell(ctx, s.dir, args, "1"), -1) {
+			names = append(names, match[1])
+		}
+	}
 	e := errorf(ErrViolation, "%s breaks its own invariant, so no trace is replayed; fix the spec, or choose others with Invariants", s.File)
 	e.Command = args.String()
-	for _, match := range violatedLine.FindAllStringSubmatch(s.retell(ctx, s.dir, args, "1"), -1) {
-		d := s.definition(match[1])
-		d.Text = "Invariant violated: " + match[1]
+	for _, name := range names {
+		d := s.definition(name)
+		d.Text = "Invariant violated: " + name
 		e.Diagnostics = append(e.Diagnostics, d)
 	}
 	return e

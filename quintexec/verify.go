@@ -53,7 +53,10 @@ func (r *Runner) Verify(ctx context.Context, v Verification) (verdict Verdict, e
 	if err != nil {
 		return Verdict{}, err
 	}
-	if _, err := s.doAll(ctx, "Quint to parse the imports of "+v.File, nil); err != nil {
+	if verdict.Checker == "veil" && !s.quint.atLeast("0.34.0") {
+		return Verdict{}, errorf(ErrTooOld, "%s is version %s, which has no Veil; use another checker, or Quint %s", s.quint.Path, s.quint.Version, pinnedVersion)
+	}
+	if err := s.checkImports(ctx); err != nil {
 		return Verdict{}, err
 	}
 	args := s.command("verify").with("--init", v.Init).with("--step", v.Step).with("--backend", verdict.Checker).with(flag, v.Property)
@@ -80,7 +83,7 @@ func (s *session) verify(ctx context.Context, dir string, shown flags, verdict *
 	const file = "counterexample.itf.json"
 	args := shown.with("--server-endpoint", endpoint)
 	args[1] = s.files[0].Path
-	o, err := s.call(ctx, dir, dir, []string{"TMPDIR=" + dir}, args, file)
+	o, err := s.call(ctx, dir, dir, []string{"TMPDIR=" + dir, "TEMP=" + dir, "TMP=" + dir}, args, file)
 	if err != nil {
 		return err
 	}
@@ -91,7 +94,9 @@ func (s *session) verify(ctx context.Context, dir string, shown flags, verdict *
 		return nil
 	case o.Status == "violation":
 		if o.Message == "" && verdict.Checker == "apalache" { // Quint before 0.35 only prints it
-			o.Message = s.retell(ctx, dir, args, "0")
+			if o.Message = s.retell(ctx, dir, args, "0"); ctx.Err() != nil {
+				return context.Cause(ctx)
+			}
 		}
 		if strings.Contains(o.Message, "reached a deadlock") {
 			return s.explain(o, errorf(ErrDeadlock, "%s reaches a state in which no step is enabled, so the property was not judged; "+
@@ -104,8 +109,9 @@ func (s *session) verify(ctx context.Context, dir string, shown flags, verdict *
 	case o.raw == nil || o.exit.Code == 0:
 		return s.explain(o, errorf(ErrNoResult, "%s ended (%s) without a verdict on %s, so nothing was checked", verdict.Checker, o.exit.Status, s.File))
 	case o.Status == "failure" || o.Stage == "verifying" && !o.mentions("[QNT"):
-		return s.explain(o, errorf(ErrChecker, "%s could not check %s (%s); it needs Java 17 or newer, and a download on first use",
-			verdict.Checker, s.File, cmp.Or(strings.SplitN(excerpt(o.Message), "\n", 2)[0], o.exit.Status)))
+		e := errorf(ErrChecker, "%s could not check %s; it needs a download on first use, and all but veil need Java 17 or newer", verdict.Checker, s.File)
+		e.Output = o.Message + "\n" + o.exit.Output
+		return s.explain(o, e)
 	}
 	return s.failure(o)
 }

@@ -3,6 +3,7 @@
 package cache
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -49,7 +50,7 @@ func (e *Entry) Read(name string) ([]byte, bool) {
 }
 
 const (
-	manifestName = "manifest.json"
+	manifestName = "manifest" // its checksum on a line, then the Entry as JSON
 	scratchMark  = ".tmp"
 	lockPause    = 5 * time.Millisecond
 )
@@ -78,7 +79,8 @@ func (c Cache) Lookup(key string) *Entry {
 func (c Cache) load(key string) *Entry {
 	e := &Entry{dir: c.path("traces", key)}
 	text, err := os.ReadFile(filepath.Join(e.dir, manifestName))
-	if err != nil || json.Unmarshal(text, e) != nil || e.Key != key {
+	sum, manifest, _ := bytes.Cut(text, []byte("\n"))
+	if err != nil || string(sum) != Key(string(manifest)) || json.Unmarshal(manifest, e) != nil || e.Key != key {
 		return nil
 	}
 	return e
@@ -110,7 +112,8 @@ func (c Cache) Get(ctx context.Context, key string, usable func(*Entry) bool, fi
 	}
 	manifest, err := json.Marshal(e)
 	if err == nil {
-		err = errors.Join(os.WriteFile(filepath.Join(scratch, manifestName), manifest, 0o666), os.RemoveAll(e.dir))
+		text := Key(string(manifest)) + "\n" + string(manifest)
+		err = errors.Join(os.WriteFile(filepath.Join(scratch, manifestName), []byte(text), 0o666), os.RemoveAll(e.dir))
 	}
 	if err == nil {
 		err = os.Rename(scratch, e.dir)

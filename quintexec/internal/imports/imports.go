@@ -2,9 +2,12 @@
 package imports
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 )
 
 // File is one file of a spec.
@@ -26,7 +29,10 @@ func Read(path string) ([]File, error) {
 		for _, name := range Scan(files[i].Text) {
 			if path := filepath.Join(filepath.Dir(files[i].Path), name+".qnt"); !seen[path] {
 				seen[path] = true
-				text, _ := os.ReadFile(path)
+				text, err := os.ReadFile(path)
+				if err != nil {
+					text = nil
+				}
 				files = append(files, File{path, text})
 			}
 		}
@@ -34,18 +40,33 @@ func Read(path string) ([]File, error) {
 	return files, nil
 }
 
-// tokens matches comments, strings and words.
-var tokens = regexp.MustCompile(`(?s)//[^\n]*|/\*.*?\*/|"[^"]*"|\w+`)
+// tokens matches comments, a #! line, strings, words and any other character.
+var tokens = regexp.MustCompile(`(?s)(?://|#!)[^\n]*|/\*.*?\*/|"[^"]*"|\w+|\S`)
 
 // Scan returns the path of each `from "path"` outside comments and strings.
 // It may return more than Quint would import, never less.
-func Scan(text []byte) (paths []string) {
+func Scan(text []byte) []string {
+	paths := scan(text)
+	// A lone CR ends a line in an imported file, but not in the main one.
+	if bytes.ContainsRune(text, '\r') {
+		for _, path := range scan([]byte(lineEnds.Replace(string(text)))) {
+			if !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func scan(text []byte) (paths []string) {
 	afterFrom := false
 	for _, token := range tokens.FindAll(text, -1) {
-		if token[0] == '/' {
+		switch long := len(token) > 1; {
+		case long && token[0] == '/':
 			continue
-		}
-		if afterFrom && token[0] == '"' {
+		case long && token[0] == '"' && afterFrom:
 			paths = append(paths, string(token[1:len(token)-1]))
 		}
 		afterFrom = string(token) == "from"

@@ -4,21 +4,36 @@ package proc
 
 import (
 	"os/exec"
-	"runtime"
 	"syscall"
 )
 
-// runTree runs cmd as the leader of a process group, and kills the group.
+// runTree runs cmd in a process group of its own, and kills the group.
 func runTree(cmd *exec.Cmd) error {
-	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	dieWithParent(cmd.SysProcAttr)
-	runtime.LockOSThread() // the parent, to Linux, is the thread
-	defer runtime.UnlockOSThread()
-	kill := func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
+	group, dismiss := guard()
+	defer dismiss()
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
+	kill := func() error {
+		if group == 0 {
+			return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+		}
+		return syscall.Kill(-group, syscall.SIGKILL)
+	}
 	cmd.Cancel = kill
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	defer kill() //nolint:errcheck // the group is usually empty by now
+	defer kill() //nolint:errcheck // usually only the guard is left
 	return cmd.Wait()
+}
+
+// guard starts a process group whose leader kills it when its input closes,
+// as it does even if this process is killed. The group is 0 if there is no shell.
+func guard() (group int, dismiss func()) {
+	leader := exec.Command("/bin/sh", "-c", "read line; kill -s KILL 0")
+	leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	input, err := leader.StdinPipe()
+	if err != nil || leader.Start() != nil {
+		return 0, func() {}
+	}
+	return leader.Process.Pid, func() { _, _ = input.Close(), leader.Wait() }
 }
