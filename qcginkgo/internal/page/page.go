@@ -15,6 +15,9 @@ type Page struct {
 	Title   string
 	Steps   []core.Step
 	Failure *Failure
+	// View is the one that gave the steps. The changes at its ActionPath and
+	// NondetPath are left out, since each step's heading has them.
+	View core.View
 }
 
 // Failure is where and how a replay ended.
@@ -49,15 +52,15 @@ func Write(w io.Writer, p Page) error {
 
 	switch f := p.Failure; {
 	case f == nil:
-		view.Reached = timeline(p.Steps, maxSteps/2, maxSteps/2)
+		view.Reached = p.timeline(p.Steps, maxSteps/2, maxSteps/2)
 		for i := range view.Reached[:min(len(view.Reached), openSteps)] {
 			view.Reached[i].Open = true
 		}
 	case f.Step < 0 || f.Step >= len(p.Steps):
 		return fmt.Errorf("the failure is at step %d, and the trace has %d states", f.Step, len(p.Steps))
 	default:
-		view.Reached = timeline(p.Steps[:f.Step+1], openSteps, maxSteps-2*openSteps)
-		view.Unreached = timeline(p.Steps[f.Step+1:], openSteps, 0)
+		view.Reached = p.timeline(p.Steps[:f.Step+1], openSteps, maxSteps-2*openSteps)
+		view.Unreached = p.timeline(p.Steps[f.Step+1:], openSteps, 0)
 		last := len(view.Reached) - 1
 		for i := max(last+1-openSteps, 0); i <= last; i++ {
 			view.Reached[i].Open = true

@@ -56,6 +56,18 @@ func TestTimelineShowsWhatEachStepChanged(t *testing.T) {
 	g.Expect(html).NotTo(ContainSubstring(`class="fail`))
 }
 
+func TestTheRecordOfTheActionIsNoChange(t *testing.T) {
+	g := NewWithT(t)
+	html := render(g, page.Page{
+		View: core.View{ActionPath: "log.action", NondetPath: "picks"},
+		Steps: steps(g, "move", 1, func(i int64) vars {
+			n := itf.NewInt(i)
+			return vars{"m::log": itf.NewRecord(vars{"action": n, "size": n}), "m::picks": itf.NewRecord(vars{"to": n})}
+		}),
+	})
+	g.Expect(words(html)).To(HaveSuffix("1 move (to: 1) 1 change log.size 0 &rarr; 1"))
+}
+
 func TestFailureSetsSpecAgainstApplication(t *testing.T) {
 	g := NewWithT(t)
 	html := render(g, page.Page{Steps: steps(g, "move", 3, counter), Failure: &page.Failure{

@@ -33,14 +33,14 @@ type step struct {
 type change struct{ Path, Old, New string }
 
 // timeline returns the first and the last steps, with a fold between them.
-func timeline(steps []core.Step, first, last int) (rows []step) {
+func (p Page) timeline(steps []core.Step, first, last int) (rows []step) {
 	for i := 0; i < len(steps); i++ {
 		if folded := len(steps) - first - last; i == first && folded > 1 {
 			rows = append(rows, step{Folded: folded})
 			i += folded - 1
 			continue
 		}
-		row := step{Index: steps[i].Index, Changes: shorten(changes(steps[i]), maxChanges)}
+		row := step{Index: steps[i].Index, Changes: shorten(p.changes(steps[i]), maxChanges)}
 		call := matchers.FormatStep(steps[i])
 		row.Action, _, _ = strings.Cut(call, "(")
 		row.Picks = call[len(row.Action):]
@@ -49,17 +49,30 @@ func timeline(steps []core.Step, first, last int) (rows []step) {
 	return rows
 }
 
-func changes(s core.Step) (all []change) {
+func (p Page) changes(s core.Step) (all []change) {
 	if s.Index == 0 {
 		return variables(s.After, 4*valueWidth)
 	}
 	for _, d := range core.Diff(s.Before.Vars, s.After.Vars) {
+		if within(d.Path, p.View.ActionPath, s.After) || within(d.Path, p.View.NondetPath, s.After) {
+			continue
+		}
 		if len(d.Path) > 0 {
-			d.Path = slices.Concat(itf.Path{{Name: s.After.ShortName(d.Path[0].Name)}}, d.Path[1:])
+			d.Path = itf.Path{{Name: s.After.ShortName(d.Path[0].Name)}}.With(d.Path[1:]...)
 		}
 		all = append(all, change{clip(valueWidth, d.Path.String()), brief(d.Spec, valueWidth), brief(d.App, valueWidth)})
 	}
 	return all
+}
+
+// within reports whether a path in a state is at or below one that the user gave.
+func within(path itf.Path, given string, state itf.State) bool {
+	outer, err := itf.ParsePath(given)
+	if err != nil || len(outer) == 0 || len(outer) > len(path) {
+		return false
+	}
+	outer[0].Name, _ = state.Resolve(outer[0].Name) // the view has resolved it before
+	return slices.EqualFunc(outer, path[:len(outer)], itf.Segment.Selects)
 }
 
 func variables(state itf.State, width int) (all []change) {
