@@ -68,13 +68,32 @@ func ScriptedRun(name string, args ...any) {
 	e.load = func(ctx context.Context, o overrides) (*loaded, error) {
 		batch, err := test(ctx, o)
 		l, err := readBatch(ctx, batch, slices.Index(e.script(o).Runs, name), err)
-		if err != nil || tracked {
+		if err != nil || tracked && e.hasPicks(l.trace) {
 			return l, err
 		}
 		batch, err = label(ctx, o)
 		return readBatch(ctx, batch, 0, err)
 	}
 	t.declare()
+}
+
+// hasPicks reports whether a trace has all the picks that its handlers take. One
+// from quint test has only those that the spec keeps in its state.
+func (e *entry) hasPicks(trace *itf.Trace) bool {
+	d := e.scope.driver(e.settings)
+	taken := map[string][]string{"init": d.Init.Picks}
+	for _, h := range d.Actions {
+		taken[h.Name] = h.Picks
+	}
+	steps, _ := d.View.Steps(trace) // the replay reports its error
+	for _, step := range steps {
+		for _, name := range taken[step.Action] {
+			if _, err := step.Lookup(name); err != nil {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // script asks for all of the model's runs that can share a quint test with this
