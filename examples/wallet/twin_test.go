@@ -1,7 +1,6 @@
 package wallet_test
 
 import (
-	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/internal/twin"
@@ -9,32 +8,47 @@ import (
 	. "github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo"
 )
 
-// leaky is the buggy twin: a payment leaves its owner and never arrives.
-type leaky struct{ *wallet.Wallet }
+// pay is a buggy twin of Wallet.Pay.
+type pay func(w *wallet.Wallet, owner, payee string, amount int) error
 
-func (w leaky) Pay(owner, payee string, amount int) error {
-	if err := w.Wallet.Pay(owner, payee, amount); err != nil {
+func losesPayment(w *wallet.Wallet, owner, payee string, amount int) error {
+	if err := w.Pay(owner, payee, amount); err != nil {
 		return err
 	}
 	return w.TopUp(payee, -amount)
 }
 
-var _ = twin.Bug != "" && DescribeModel("leaky", Spec("testdata/wallet.qnt"), FailuresDir(""), func() {
-	var w leaky
+func refusesUncounted(w *wallet.Wallet, owner, payee string, amount int) error {
+	if w.Funds()[owner] < amount {
+		return wallet.ErrFunds
+	}
+	return w.Pay(owner, payee, amount)
+}
 
-	Init(func() { w = leaky{wallet.New("ada", "ben", "cy")} })
+func overdraws(w *wallet.Wallet, owner, payee string, amount int) error {
+	if w.Funds()[owner] == 0 {
+		return w.Pay(owner, payee, amount)
+	}
+	if err := w.TopUp(owner, -amount); err != nil {
+		return err
+	}
+	return w.TopUp(payee, amount)
+}
+
+var _ = twin.Describe([]twin.Planted[pay]{
+	{Name: "a payment never arrives", Twin: losesPayment, At: "pay", Shows: `funds\["\w+"\] +spec \d+ +app \d+`},
+	{Name: "a refusal is not counted", Twin: refusesUncounted, At: "decline", Shows: `refused +spec 1 +app 0`},
+	{Name: "any funds cover any payment", Twin: overdraws, At: "decline", Shows: `.*Expected an error, got nil`},
+}, func(pay pay) {
+	var w *wallet.Wallet
+
+	Init(func() { w = wallet.New("ada", "ben", "cy") })
 	Action("topUp", func(owner string, amount int) error { return w.TopUp(owner, amount) })
-	Action("pay", func(owner, payee string, amount int) error { return w.Pay(owner, payee, amount) })
-	Action("decline", func(owner string, amount int) { _ = w.Pay(owner, "ben", amount) })
-	States(func() *wallet.Wallet { return w.Wallet })
+	Action("pay", func(owner, payee string, amount int) error { return pay(w, owner, payee, amount) })
+	Action("decline", func(owner string, amount int) {
+		Expect(pay(w, owner, "ben", amount)).To(MatchError(wallet.ErrFunds))
+	})
+	States(func() *wallet.Wallet { return w })
 
 	GeneratedTraces(50, MaxSteps(20))
-})
-
-var _ = It("catches a payment that never arrives, at the payee's funds", Label("generated"), func(ctx SpecContext) {
-	Expect(twin.Failure(ctx, "leaky", "lost payment")).To(Or(
-		MatchRegexp(`(?s)funds\["ada"\] +spec .*> +\d+  pay\([^\n]*payee: "ada"`),
-		MatchRegexp(`(?s)funds\["ben"\] +spec .*> +\d+  pay\([^\n]*payee: "ben"`),
-		MatchRegexp(`(?s)funds\["cy"\] +spec .*> +\d+  pay\([^\n]*payee: "cy"`),
-	))
-})
+}, Spec("testdata/wallet.qnt"))
