@@ -135,6 +135,11 @@ func (s *session) verdict(e *cache.Entry, run string) (string, *Error) {
 	case len(fits) == 0:
 		return "", errorf(ErrNoRun, "%s has no run called %s; check its spelling, and that Main names the module it is in", s.File, run)
 	case len(fits) > 1:
+		for i, full := range fits {
+			if _, rest, _ := strings.Cut(full, "::"); strings.Contains(rest, "::") {
+				fits[i] = rest // without the main module, which is how Label needs it
+			}
+		}
 		return "", errorf(ErrNoRun, "%s fits %s in %s; give a longer name", run, strings.Join(fits, " and "), s.File)
 	case e.Facts[fits[0]] == runIgnored:
 		return "", errorf(ErrNoRun, "%s of %s takes parameters or is not a run, so it has no trace", run, s.File)
