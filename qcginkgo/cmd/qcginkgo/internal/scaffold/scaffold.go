@@ -1,0 +1,112 @@
+// Package scaffold writes the Go files of a new suite for a spec.
+package scaffold
+
+import (
+	"bytes"
+	"embed"
+	"fmt"
+	"go/format"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/cmd/qcginkgo/internal/outline"
+)
+
+const module = "github.com/quintconnectginkgo/quint-connect-ginkgo"
+
+//go:embed *.tmpl
+var files embed.FS
+
+var templates = template.Must(template.New("").Funcs(template.FuncMap{"quote": strconv.Quote, "join": strings.Join}).ParseFS(files, "*.tmpl"))
+
+// Model is a spec, and how the suite is to name it.
+type Model struct {
+	*outline.Outline
+	// Options are the model's options, as pairs of a function and its text. Those
+	// with no text are left out.
+	Options [][2]string
+	// Traces is the glob of the committed traces. Recorded is set if there are some.
+	Traces   string
+	Recorded bool
+}
+
+// handler is an Init or an Action, as the template needs it.
+type handler struct {
+	outline.Action
+	Params string
+	// Option names the picks, if the parameters cannot.
+	Option   string
+	Optional []string
+}
+
+// Model returns the source of a suite that compiles in the package, and fails
+// until it is filled in.
+func (p *Package) Model(m Model) ([]byte, error) {
+	g := &goTypes{scope: maps.Clone(p.taken), wide: m.Wide, imports: map[string]bool{"errors": len(m.Actions) > 0}, named: map[string]string{}}
+	data := struct {
+		Model
+		Package              string
+		Standard, Own, Types []string
+		Variants             []string
+		Start                handler
+		Handlers             []handler
+		Readers              [][2]string
+	}{Model: m, Package: p.Name}
+	for _, v := range m.Variables {
+		data.Readers = append(data.Readers, [2]string{v.Name, g.of(v.Type, v.Name)})
+	}
+	data.Start = g.handler(m.Init)
+	for _, a := range m.Actions {
+		data.Handlers = append(data.Handlers, g.handler(a))
+	}
+	for _, path := range slices.Sorted(maps.Keys(g.imports)) {
+		if strings.HasPrefix(path, module) {
+			data.Own = append(data.Own, path)
+		} else if g.imports[path] {
+			data.Standard = append(data.Standard, path)
+		}
+	}
+	data.Types, data.Variants = g.declarations, g.variants
+	return render("model.tmpl", data)
+}
+
+func (g *goTypes) handler(a outline.Action) handler {
+	h, taken, byName := handler{Action: a}, scope{"errors": true, "_": true}, true
+	var params, names []string
+	for _, pick := range a.Picks {
+		name, typ := taken.declare(unexported(pick.Name)), g.of(pick.Type, pick.Name)
+		if pick.Optional {
+			if h.Optional = append(h.Optional, name); !isOption(pick.Type) {
+				typ = "*" + typ
+			}
+		}
+		params, names = append(params, name+" "+typ), append(names, strconv.Quote(pick.Name))
+		byName = byName && !pick.Ambiguous && itf.SameName(name, pick.Name)
+	}
+	if h.Params = strings.Join(params, ", "); !byName {
+		h.Option = ", Picks(" + strings.Join(names, ", ") + ")"
+	}
+	return h
+}
+
+// Bootstrap returns the source of the Go test that runs the package's Ginkgo suite.
+func (p *Package) Bootstrap() ([]byte, error) {
+	title := exported(p.Base())
+	return render("bootstrap.tmpl", map[string]string{"Package": p.Name, "Title": title, "Test": maps.Clone(p.taken).declare("Test" + title)})
+}
+
+func render(name string, data any) ([]byte, error) {
+	var text bytes.Buffer
+	if err := templates.ExecuteTemplate(&text, name, data); err != nil {
+		return nil, err
+	}
+	source, err := format.Source(text.Bytes())
+	if err != nil {
+		return nil, fmt.Errorf("the generated code is not valid Go, which is a bug in qcginkgo: %w", err)
+	}
+	return source, nil
+}
