@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 
+	"github.com/onsi/ginkgo/v2/types"
+
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
 
@@ -19,7 +21,16 @@ func bindActionFrom(fn any) (func(Step) (string, itf.Picks, error), error) {
 	if !valid {
 		return nil, fmt.Errorf("it needs a func(Step) that returns a name, then optionally picks, then optionally an error; this is a %T", fn)
 	}
-	return func(step Step) (string, itf.Picks, error) {
+	return func(step Step) (_ string, _ itf.Picks, err error) {
+		defer func() {
+			switch value := recover().(type) {
+			case nil:
+			case types.GinkgoError: // from Fail or Skip
+				panic(value)
+			default:
+				err = fmt.Errorf("it panicked: %v", value)
+			}
+		}()
 		out := rv.Call([]reflect.Value{reflect.ValueOf(step)})
 		values, err := splitResults(out)
 		if err == nil && len(values) == 2 {

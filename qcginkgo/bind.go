@@ -38,7 +38,7 @@ type function struct {
 func (c call) function(fn any) function {
 	rv := reflect.ValueOf(fn)
 	if rv.Kind() != reflect.Func || rv.IsNil() {
-		c.refuse("%s needs a function that is not nil, and was given a %T.", c.name, fn)
+		c.refuse("%s needs a function that is not nil, and was given a value of type %T.", c.name, fn)
 	}
 	return function{
 		typ:   rv.Type(),

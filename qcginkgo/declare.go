@@ -93,9 +93,16 @@ func (c call) declare(d *declaration) {
 	s := c.scope()
 	d.at = c.where()
 	for _, other := range s.declarations {
-		if d.what != "" && other.what == d.what && other.annotated == d.annotated {
-			c.refuse("%s is declared twice, at %s and at %s. Remove one, or override it in a nested container.", d.what, other.at, d.at)
+		if d.what == "" || other.what != d.what || other.annotated != d.annotated {
+			continue
 		}
+		advice := "Remove one, or override it in a nested container."
+		if d.annotated && d.at == other.at {
+			advice = "If its type is reached twice, scan it once, or tag one of the fields that hold it \"-\"."
+		} else if d.annotated {
+			advice = "Remove one, or give it another prefix and scan that with ScanPrefix."
+		}
+		c.refuse("%s is declared twice, at %s and at %s. %s", d.what, other.at, d.at, advice)
 	}
 	s.declarations = append(s.declarations, d)
 }

@@ -68,8 +68,9 @@ func ParameterNames(fn reflect.Value) ([]string, error) {
 // signaturesAt returns those of the functions that start on a line. The literal
 // in a CompareWith is no handler, and often shares a line with one.
 func signaturesAt(file *ast.File, line int) (found []*ast.FuncType) {
+	lineOf := func(pos token.Pos) int { return positions.PositionFor(pos, false).Line }
 	ast.Inspect(file, func(n ast.Node) bool {
-		if n == nil || positions.Position(n.Pos()).Line > line || positions.Position(n.End()).Line < line {
+		if n == nil || lineOf(n.Pos()) > line || lineOf(n.End()) < line {
 			return false
 		}
 		var signature *ast.FuncType
@@ -81,7 +82,7 @@ func signaturesAt(file *ast.File, line int) (found []*ast.FuncType) {
 		case *ast.FuncDecl:
 			signature = n.Type
 		}
-		if signature != nil && positions.Position(n.Pos()).Line == line {
+		if signature != nil && lineOf(n.Pos()) == line {
 			found = append(found, signature)
 		}
 		return true
