@@ -243,7 +243,7 @@ func unclaimed(found []string, v itf.Value, claims []*claim, path itf.Path) []st
 		if slices.ContainsFunc(claims, func(c *claim) bool { return c.role == read || len(c.path) == depth+1 && c.path[depth].IsEvery() }) {
 			return found
 		}
-		if v.Kind() != itf.Variant || len(within(claims, depth, itf.Segment{Name: v.Tag()})) == 0 {
+		if v.Kind() != itf.Variant || len(claims) == 0 {
 			return append(found, path.String())
 		}
 	}

@@ -80,7 +80,7 @@ func (p *plan) compareGroup(ctx context.Context, differences []Difference, codec
 		if rival == nil && v.whole != nil {
 			rival = v.whole.reader
 		}
-		if rival != nil && (r.Yields || rival.Rank < r.Rank) {
+		if rival != nil && rival.Rank < r.Rank {
 			continue
 		} else if rival != nil && rival.Rank == r.Rank {
 			return nil, fmt.Errorf("%w: %s has two readers%s", ErrDuplicate, v.name, declaredAt(rival.At, r.At))

@@ -70,7 +70,7 @@ func TestWhatIsCompared(t *testing.T) {
 		"an absent key reads as zero":   {script(reads(`funds["a"]`, 1), reads(`funds["b"]`, 0, 2)), funds, "pass"},
 		"and as nothing else":           {script(reads(`funds["a"]`, 1), reads(`funds["b"]`, 2)), funds, `step 0: funds["b"] nothing != 2`},
 		"a payload under its tag":       {ignoring(script(reads("op.Put.key", "", "k")), "op.Put.at"), ops, "pass"},
-		"ignoring one tag is not all":   {ignoring(script(), "op.Put"), ops, "step 0: missing state: nothing reads op;"},
+		"ignoring one tag is not all":   {ignoring(script(), "op.Put"), ops, "step 0: missing state: nothing reads op.Noop;"},
 		"an empty map is still a state": {ignoring(script(), "m[*].a"), trace(`{ m: Map() }`), "step 0: missing state: nothing reads m;"},
 
 		"longer suffixes":       {script(reads("A::n", 1), reads("m::B::n", 3)), two, "step 0: B::n 2 != 3"},

@@ -60,9 +60,6 @@ type Reader struct {
 	Read func(ctx context.Context) (any, error)
 	// Compare, if not nil, judges what Read returns.
 	Compare Comparer
-	// Yields lets other readers take variables from a reader of several.
-	// Otherwise a variable that is read twice is an error.
-	Yields bool
 	// Rank settles whether this reader or another gives a variable, if one of the
 	// two gives several: the lower rank does. Equal ranks are an error.
 	Rank int

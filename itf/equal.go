@@ -89,6 +89,22 @@ func (n *node) find(v Value, taken []Value) int {
 	return -1
 }
 
+// withHash returns the position of an element or key of a large Set or Map that
+// has the given hash, or -1.
+func (n *node) withHash(hash uint64) int {
+	if n.table == nil {
+		return -1
+	}
+	table, stride := *n.table, n.kind.stride()
+	last := uint64(len(table) - 1)
+	for slot := hash & last; table[slot] != 0; slot = (slot + 1) & last {
+		if i := int(table[slot] - 1); n.items[i*stride].n.hash == hash {
+			return i
+		}
+	}
+	return -1
+}
+
 // Equal reports whether two values are the same in Quint. The order of sets and
 // maps does not count, but an element that [Marshal] met twice does.
 func (v Value) Equal(w Value) bool {

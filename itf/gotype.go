@@ -24,6 +24,7 @@ type goType struct {
 	marshaler, text, stringer bool
 
 	isValue, isBig bool
+	predeclared    bool // a scalar such as int or string
 	sum            bool // an interface with methods
 
 	fields     []*goField // with the promoted ones
@@ -31,7 +32,8 @@ type goType struct {
 	hidden     bool       // some field can only be read through its address
 	tag, value *goField   // of a {Tag, Value} struct
 	layouts    atomic.Pointer[[]layout]
-	lastTag    atomic.Pointer[string] // a tag that the type is named as
+	held       [4]atomic.Pointer[goType] // the first types that an interface held
+	lastTag    atomic.Pointer[string]    // a tag that the type is named as
 }
 
 type goField struct {
@@ -61,6 +63,21 @@ func typeOf(t reflect.Type) *goType {
 	return g
 }
 
+// holding is typeOf for a type that the interface g holds.
+func (g *goType) holding(t reflect.Type) *goType {
+	for i := range g.held {
+		h := g.held[i].Load()
+		if h == nil {
+			h = typeOf(t)
+			g.held[i].Store(h)
+		}
+		if h.Type == t {
+			return h
+		}
+	}
+	return typeOf(t)
+}
+
 func study(t reflect.Type, made map[reflect.Type]*goType) *goType {
 	if g, ok := goTypes.Load(t); ok {
 		return g.(*goType)
@@ -78,6 +95,7 @@ func study(t reflect.Type, made map[reflect.Type]*goType) *goType {
 		isBig:     t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[big.Int]()),
 	}
 	g.name, _, _ = strings.Cut(t.Name(), "[")
+	g.predeclared = g.name != "" && t.PkgPath() == "" && g.kind != reflect.Interface
 	made[t] = g
 	switch g.kind {
 	case reflect.Map:
@@ -104,10 +122,10 @@ func (g *goType) studyFields(made map[reflect.Type]*goType) {
 		if f.Name == "_" || tag == "-" {
 			continue
 		}
-		predeclared := f.Type.PkgPath() == "" && f.Type.Name() != "" && f.Type.Kind() != reflect.Interface
+		typ := study(f.Type, made)
 		field := &goField{
-			index: f.Index, typ: study(f.Type, made), name: cmp.Or(tag, f.Name), tagged: tag != "",
-			hidden: len(f.Index) > 1 || !f.IsExported() && !predeclared,
+			index: f.Index, typ: typ, name: cmp.Or(tag, f.Name), tagged: tag != "",
+			hidden: len(f.Index) > 1 || !f.IsExported() && !typ.predeclared,
 		}
 		g.hidden = g.hidden || field.hidden
 		g.fields = append(g.fields, field)
@@ -174,8 +192,7 @@ func (g *goType) field(name string) (*goField, error) {
 
 // layout gives the struct field, or nil, for each field of one sort of record.
 type layout struct {
-	names  []uint64 // their hashes, for a quick refusal
-	text   []string
+	names  []uint64 // their hashes
 	fields []*goField
 }
 
@@ -184,7 +201,7 @@ func (l *layout) fits(items []Value) bool {
 		return false
 	}
 	for i, hash := range l.names {
-		if name := items[2*i].n; name.hash != hash || name.str != l.text[i] {
+		if items[2*i].n.hash != hash {
 			return false
 		}
 	}
@@ -206,7 +223,7 @@ func (g *goType) fieldsFor(record Value) []*goField {
 	for i := 0; i < len(record.n.items); i += 2 {
 		name := record.n.items[i].n
 		f, _ := g.field(name.str)
-		l.names, l.text, l.fields = append(l.names, name.hash), append(l.text, strings.Clone(name.str)), append(l.fields, f)
+		l.names, l.fields = append(l.names, name.hash), append(l.fields, f)
 	}
 	more := slices.Concat([]layout{l}, known[:min(len(known), 15)])
 	g.layouts.Store(&more)
@@ -253,6 +270,9 @@ func (g *goType) open(rv reflect.Value) reflect.Value {
 func (f *goField) read(rv reflect.Value) (reflect.Value, error) {
 	if !f.hidden {
 		return rv.Field(f.index[0]), nil
+	}
+	if len(f.index) == 1 {
+		return exposed(rv.Field(f.index[0])), nil
 	}
 	field, err := rv.FieldByIndexErr(f.index)
 	if err != nil {

@@ -42,6 +42,8 @@ type encoder struct {
 	builder
 	codec   *Codec
 	guesses int // values made without a guide that are still in use
+	// recent maps an element's fingerprint to the hash of its last counterpart.
+	recent [4096]uint64
 }
 
 type mark struct {
@@ -73,6 +75,14 @@ func (e *encoder) any(x any, like Value) (Value, error) {
 
 func (e *encoder) encode(rv reflect.Value, t *goType, like Value) (Value, error) {
 	switch like.Kind() {
+	case Int:
+		if t.predeclared && t.kind == reflect.Int && like.n.str == "" && like.n.num == rv.Int() {
+			return like, nil
+		}
+	case Str:
+		if t.predeclared && t.kind == reflect.String {
+			return e.str(rv.String(), like), nil
+		}
 	case Absent:
 		return e.guess(rv, t, 0), nil
 	case Masked:
@@ -98,7 +108,7 @@ func (e *encoder) encode(rv reflect.Value, t *goType, like Value) (Value, error)
 		case t.kind == reflect.Interface:
 			member = t.sum
 			rv = rv.Elem()
-			t = typeOf(rv.Type())
+			t = t.holding(rv.Type())
 		case like.isOption() && !member && !t.elem.spellsOption():
 			return e.tagged("Some", like, func(payload Value) (Value, error) { return e.encode(rv.Elem(), t.elem, payload) })
 		default:
@@ -247,22 +257,30 @@ func (e *encoder) structFields(rv reflect.Value, t *goType, fields []*goField, l
 	rv = t.open(rv)
 	base, stride := len(e.stack), like.n.kind.stride()
 	for i, f := range fields {
-		v := like.n.items[(i+1)*stride-1]
+		at := (i+1)*stride - 1
+		v := like.n.items[at]
 		var err error
 		switch {
 		case v == mask:
 		case f == nil:
 			_, err = t.field(like.n.items[2*i].n.str)
-		default:
+		case f.hidden:
 			v, err = e.field(rv, f, v)
+		default:
+			v, err = e.encode(rv.Field(f.index[0]), f.typ, v)
 		}
 		if err != nil {
 			return Value{}, Under(err, like.address(i))
 		}
-		if stride == 2 {
-			e.stack = append(e.stack, like.n.items[2*i])
+		if v != like.n.items[at] {
+			if len(e.stack) == base {
+				e.stack = append(e.stack, like.n.items...)
+			}
+			e.stack[base+at] = v
 		}
-		e.stack = append(e.stack, v)
+	}
+	if len(e.stack) == base {
+		return like, nil
 	}
 	return e.pop(like.n.kind, base, like), nil
 }

@@ -35,7 +35,7 @@ func (e *encoder) guess(rv reflect.Value, t *goType, depth int) Value {
 	if !held.IsValid() {
 		return e.bare("None", Value{})
 	}
-	h := typeOf(held.Type())
+	h := t.holding(held.Type())
 	if t.sum && h.name != "" && !h.marshaler && (h.kind == reflect.Struct || !h.stringer) {
 		return e.guessMember(held, h, depth+1)
 	}

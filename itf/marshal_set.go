@@ -4,6 +4,9 @@ import (
 	"iter"
 	"reflect"
 	"slices"
+	"unsafe"
+
+	"github.com/cespare/xxhash/v2"
 )
 
 func (g *goType) holdsSet() bool {
@@ -35,7 +38,9 @@ func contents(rv reflect.Value, t *goType, asSet bool, expected int) iter.Seq2[r
 			key, value := reflect.New(t.key.Type).Elem(), reflect.New(t.elem.Type).Elem()
 			for it := rv.MapRange(); it.Next(); {
 				key.SetIterKey(it)
-				value.SetIterValue(it)
+				if t.elem.kind != reflect.Struct || !asSet {
+					value.SetIterValue(it)
+				}
 				if (!asSet || t.elem.kind != reflect.Bool || value.Bool()) && !yield(key, value) {
 					return
 				}
@@ -134,17 +139,31 @@ func (e *encoder) locate(s *search, rv reflect.Value, t *goType) (int, Value, er
 	if len(n.items) == 0 {
 		return -1, e.guess(rv, t, 0), nil
 	}
+	// Most elements were there a step ago, bit for bit. Their counterpart then is
+	// only tried as a guide, so a stale or colliding memory does no harm.
+	memory := new(uint64)
+	if n.table != nil && rv.CanAddr() {
+		memory = &e.recent[xxhash.Sum64(unsafe.Slice((*byte)(rv.Addr().UnsafePointer()), t.Size()))%uint64(len(e.recent))]
+	}
 	encodable := false
 	try := func(guide int) int {
 		start := e.mark()
 		v, err := e.encode(rv, t, n.items[guide*stride])
 		i := -1
-		if err == nil {
-			encodable = true
+		if encodable = encodable || err == nil; v == n.items[guide*stride] && e.stack[s.base+guide*stride].n == nil {
+			i = guide
+		} else if err == nil {
 			i = n.find(v, e.stack[s.base:])
 		}
-		e.rewind(start)
+		if e.rewind(start); i >= 0 {
+			*memory = n.items[i*stride].n.hash
+		}
 		return i
+	}
+	if guide := n.withHash(*memory); guide >= 0 {
+		if i := try(guide); i >= 0 {
+			return i, n.items[i*stride], nil
+		}
 	}
 	for _, guide := range s.served[:max(s.count, 1)] {
 		if i := try(guide); i >= 0 {
