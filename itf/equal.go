@@ -9,9 +9,6 @@ import (
 	"github.com/cespare/xxhash/v2"
 )
 
-// Sets and maps up to this size are searched without a table.
-const scanLimit = 12
-
 // Hash returns a number that equal values share, in every process.
 func (v Value) Hash() uint64 {
 	if v.n == nil {
@@ -38,7 +35,7 @@ func (n *node) seal() {
 			h += mix(n.items[i].Hash(), bits.RotateLeft64(n.items[i+stride-1].Hash(), 23))
 		}
 		if len(n.items) > scanLimit*stride {
-			n.index(stride)
+			n.table = newTable(n.items, stride)
 		}
 	default:
 		for _, item := range n.items {
@@ -46,63 +43,6 @@ func (n *node) seal() {
 		}
 	}
 	n.hash = h
-}
-
-// index builds an open-addressed table of element positions, counted from 1.
-func (n *node) index(stride int) {
-	count := len(n.items) / stride
-	table := make([]int32, 2<<bits.Len(uint(count)))
-	last := uint64(len(table) - 1)
-	for i := range count {
-		slot := n.items[i*stride].Hash() & last
-		for table[slot] != 0 {
-			slot = (slot + 1) & last
-		}
-		table[slot] = int32(i + 1)
-	}
-	n.table = &table
-}
-
-// find returns the position of the first element of a Set, or key of a Map,
-// that equals v, or -1. If taken is not nil it runs parallel to n.items, and
-// positions that hold a value there are passed over.
-func (n *node) find(v Value, taken []Value) int {
-	stride, hash := n.kind.stride(), v.Hash()
-	fits := func(at int) bool {
-		return n.items[at].Hash() == hash && (taken == nil || taken[at].n == nil) && n.items[at].Equal(v)
-	}
-	if n.table == nil {
-		for i, at := 0, 0; at < len(n.items); i, at = i+1, at+stride {
-			if fits(at) {
-				return i
-			}
-		}
-		return -1
-	}
-	table := *n.table
-	last := uint64(len(table) - 1)
-	for slot := hash & last; table[slot] != 0; slot = (slot + 1) & last {
-		if i := int(table[slot] - 1); fits(i * stride) {
-			return i
-		}
-	}
-	return -1
-}
-
-// withHash returns the position of an element or key of a large Set or Map that
-// has the given hash, or -1.
-func (n *node) withHash(hash uint64) int {
-	if n.table == nil {
-		return -1
-	}
-	table, stride := *n.table, n.kind.stride()
-	last := uint64(len(table) - 1)
-	for slot := hash & last; table[slot] != 0; slot = (slot + 1) & last {
-		if i := int(table[slot] - 1); n.items[i*stride].n.hash == hash {
-			return i
-		}
-	}
-	return -1
 }
 
 // Equal reports whether two values are the same in Quint. The order of sets and

@@ -67,6 +67,11 @@ func TestParseValues(t *testing.T) {
 	}
 }
 
+func TestASetOfManyRepeats(t *testing.T) {
+	trace, err := itf.Parse(traceOf(`{"#set":[` + strings.Repeat("1,", 300_000) + `2]}`))
+	NewWithT(t).Expect(trace.States[0].Vars.String(), err).To(Equal("{ x: Set(1, 2) }"))
+}
+
 func TestPicksAreUnwrappedOnce(t *testing.T) {
 	g := NewWithT(t)
 	const none = `{"tag":"None","value":{"#tup":[]}}`

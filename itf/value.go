@@ -37,10 +37,10 @@ type node struct {
 	kind     Kind
 	from, to uint32 // the span of the trace's text that it was parsed from
 	hash     uint64
-	num      int64    // Bool, and an Int that fits
-	str      string   // Str, a Variant's tag, the digits of a wide Int
-	items    []Value  // elements, or keys and values in turn; a Record's are sorted
-	table    *[]int32 // the hash table of a large Set or Map
+	num      int64   // Bool, and an Int that fits
+	str      string  // Str, a Variant's tag, the digits of a wide Int
+	items    []Value // elements, or keys and values in turn; a Record's are sorted
+	table    *table  // of a large Set or Map
 }
 
 // Kind returns the value's kind.
