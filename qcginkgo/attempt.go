@@ -51,6 +51,7 @@ func replayEntry(ctx ginkgo.SpecContext, e *entry) {
 	ginkgo.DeferOnFailure(a.afterFailure, ginkgo.NodeTimeout(config.GracePeriod)) // its Halt may hang too
 	defer ctx.AttachProgressReporter(a.progress)()
 
+	e.checkPrefetch()
 	o, _ := e.chosen()
 	l, err := e.load(ctx, o)
 	if ctx.Err() != nil {
@@ -229,6 +230,9 @@ func (a *attempt) afterFailure(ctx ginkgo.SpecContext) {
 	case a.agreed.Load():
 		result, _ = run.Result()
 		explain(a.at, a.failedAside(result, spec.Failure.Message))
+	case spec.State == types.SpecStateTimedout:
+		stopped := &core.StepError{Step: result.Divergence.Step, Err: fmt.Errorf("%w: %s", core.ErrStopped, spec.Failure.Message)}
+		explain(a.at, a.failed(a.report.Explain(result, stopped), result, nil))
 	default:
 		explain(a.at, a.failed(a.report.Explain(result, nil), result, nil))
 	}

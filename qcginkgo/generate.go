@@ -3,6 +3,9 @@ package qcginkgo
 import (
 	"context"
 	"fmt"
+	"os"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/onsi/ginkgo/v2"
@@ -52,17 +55,36 @@ func prefetch(report ginkgo.Report) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	stopPrefetch = func() { cancel(); running.Wait() }
-	selected, started := selector(report), map[*table]bool{}
+	selected := selector(report)
 	for _, m := range tree.models {
 		for _, e := range m.entries {
-			if started[e.table] || !selected(e) {
+			if e.prefetched != "" || len(e.generate) == 0 || !selected(e) {
 				continue
 			}
-			started[e.table] = true
+			e.prefetched = e.premises()
 			o, _ := e.chosen()
 			for _, generate := range e.generate {
 				running.Go(func() { _, _ = generate(ctx, o) }) // the entries report its error
 			}
 		}
 	}
+}
+
+// premises sums up what setup nodes could change about a request for traces.
+func (t *table) premises() string {
+	spec, err := quintexec.Fingerprint(t.settings.spec.File)
+	env := slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return !strings.HasPrefix(setting, "QUINT_") && !strings.HasPrefix(setting, "PATH=")
+	})
+	return fmt.Sprint(spec, err, env)
+}
+
+// checkPrefetch drops what was started early if a setup node has since written
+// the spec or set the environment. The cache still has what is of use.
+func (t *table) checkPrefetch() {
+	if t.prefetched != "" && t.prefetched != t.premises() {
+		stopPrefetch()
+		batches.Clear()
+	}
+	t.prefetched = ""
 }

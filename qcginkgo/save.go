@@ -98,7 +98,7 @@ func (e *entry) writePage(r record) (string, error) {
 		return "", nil
 	}
 	var html bytes.Buffer
-	if err := page.Write(&html, page.Page{Title: e.fullText(), Steps: steps, Failure: &r.Failure.Failure}); err != nil {
+	if err := page.Write(&html, page.Page{Title: e.fullText(), Steps: steps, View: e.settings.view, Failure: &r.Failure.Failure}); err != nil {
 		return "", err
 	}
 	return writeFailure(e.settings.failuresDir, e.fileName(r.Seed)+".html", html.Bytes())

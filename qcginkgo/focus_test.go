@@ -1,0 +1,139 @@
+package qcginkgo_test
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	"github.com/onsi/ginkgo/v2/types"
+	. "github.com/onsi/gomega"
+
+	. "github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo"
+)
+
+var _ = fixture("focus", func() {
+	for _, name := range []string{"wallet", "purse"} {
+		DescribeModel(name, purseSpec, func() {
+			purseDriver()
+			GeneratedTraces(101, MaxSteps(6))
+			CommittedTraces("testdata/traces/wallet*.itf.json")
+		})
+	}
+})
+
+var hostileNames = []string{
+	"wallet", "big wallet", "Wallet", "big-wallet", "../../escape", "/etc/wallet", "-run=x", "кошелёк 財布",
+	`it's "$(touch pwned)" ; & ` + "`touch pwned`", `a|b (c) [d]* ^\e$ {{red}} trace7|`, "two\nlines\t\x1b[31m", strings.Repeat("long ", 80),
+}
+
+var _ = fixture("hostile names", func() {
+	for _, name := range hostileNames {
+		DescribeModel(name, purseSpec, func() {
+			purseDriver()
+			purseTraces()
+		})
+	}
+})
+
+var _ = describe("focusing on a trace", func() {
+	var p *project
+	BeforeEach(func() {
+		p = newProject("focus").with("QUINT_CACHE=" + purseCache())
+		trace, err := os.ReadFile("../testdata/traces/wallet.itf.json")
+		Expect(err).NotTo(HaveOccurred())
+		p.write("testdata/traces/wallet-seed1-trace7.itf.json", string(trace))
+	})
+	const seventh = "wallet generated trace7"
+
+	It("runs one trace of each model", needsQuint, func() {
+		for _, mode := range []string{"--procs=1", "--procs=2"} {
+			o := p.ginkgo("--focus", "trace7", "--seed", "5", mode)
+			Expect(o.code).To(BeZero())
+			Expect(o.entries(anyEnd)).To(ConsistOf(seventh, "purse generated trace7"))
+		}
+	})
+
+	DescribeTable("selects", func(want []string, args ...string) {
+		o := p.ginkgo(append(args, "--dry-run", "--skip", "purse")...)
+		Expect(o.entries(anyEnd)).To(Equal(want))
+	},
+		Entry("in numeric order", traceTexts("wallet", 101), "--label-filter", "generated"),
+		Entry("alternatives", []string{"wallet generated trace1", "wallet generated trace10"}, "--focus", "trace10|trace1"),
+		Entry("a committed file by its name", []string{"wallet committed wallet-seed1-trace7.itf.json"}, "--focus", "seed1-trace7"),
+	)
+
+	It("skips one trace of each model", func() {
+		Expect(p.ginkgo("--dry-run", "--skip", "trace7").entries(types.SpecStateSkipped)).To(ConsistOf(seventh, "purse generated trace7"))
+	})
+
+	It("says so if no model has that trace", func() {
+		Expect(p.ginkgo("--focus", "trace700").output).To(ContainSubstring("no model has a trace700"))
+	})
+
+	It("replays the trace that failed until it passes, unless a seed is chosen", needsQuint, func() {
+		buggy := p.with("PURSE_BUG=topUp decline")
+		run := func(p *project, args ...string) types.SpecReport {
+			return p.ginkgo(append(args, "--focus", "trace7", "--skip", "purse")...).spec(seventh)
+		}
+		first := buggy.ginkgo("--seed", "5").spec(seventh)
+		Expect(first.Failure.Message).To(ContainSubstring("(trace7, seed 5)"))
+
+		By("a bare focus, twice")
+		for range 2 {
+			o := buggy.ginkgo("--focus", "trace7", "--skip", "purse")
+			Expect(o.code).To(Equal(1))
+			Expect(o.spec(seventh).Failure.Message).To(Equal(first.Failure.Message))
+			Expect(o.output).To(ContainSubstring("the trace7 that last failed (seed 5), from the cache"))
+		}
+
+		By("retries, which keep the trace")
+		Expect(reportEntries(run(buggy, "--flake-attempts", "3"), "seed")).To(Equal([]string{"5", "5", "5"}))
+
+		By("other seeds, whose passes leave the failure remembered")
+		for _, chosen := range []types.SpecReport{run(p, "--seed", "6"), run(p.with("QUINT_SEED=0x6"))} {
+			Expect(reportEntries(chosen, "seed")).To(ConsistOf("6"))
+			Expect(reportEntries(chosen, "replaying")).To(BeEmpty())
+		}
+
+		By("a setting that makes it another trace")
+		Expect(reportEntries(run(p.with("QUINT_MAX_STEPS=2")), "replaying")).To(ConsistOf(ContainSubstring("it is another trace now")))
+
+		By("the fix")
+		fixed := run(p)
+		Expect(fixed.State).To(Equal(types.SpecStatePassed))
+		Expect(reportEntries(fixed, "seed")).To(ConsistOf("5"))
+		Expect(reportEntries(run(p.with("QUINT_BIN=/no/quint")), "seed")).To(ConsistOf(Not(Equal("5"))))
+	})
+})
+
+var _ = describe("a model with a hostile name", needsQuint, func() {
+	It("has a reproduce line that works in sh, and files of its own in the failures folder", func() {
+		p := newPurseProject("hostile names").withGinkgoInPath().with("PURSE_BUG=topUp")
+		files := func() (all []string) {
+			Expect(filepath.WalkDir(p.dir, func(path string, _ fs.DirEntry, err error) error {
+				all = append(all, strings.ToLower(strings.TrimPrefix(path, p.dir)))
+				return err
+			})).To(Succeed())
+			return all
+		}
+		before := files()
+		o := p.ginkgo("--focus", "trace7$")
+		Expect(o.entries(types.SpecStateFailed)).To(HaveLen(len(hostileNames)))
+
+		for _, name := range hostileNames {
+			message := o.spec(name + " generated trace7").Failure.Message
+			pasted := p.with("QUINT_SEED=", "QUINT_BACKEND=").shell(reproduceLine(message))
+			Expect(pasted.code).To(Equal(1))
+			Expect(pasted.output).To(ContainSubstring("Ran 1 of"), name)
+			Expect(reproduceLine(pasted.output)).To(Equal(reproduceLine(message)))
+		}
+
+		added := slices.DeleteFunc(files(), func(file string) bool { return slices.Contains(before, file) })
+		Expect(added).To(HaveEach(MatchRegexp(`^/testdata/failures(/\.gitignore|/\w[\w-]{0,100}\.(itf\.json|html))?$`)))
+		slices.Sort(added)
+		Expect(slices.Compact(added)).To(HaveLen(2+2*len(hostileNames)), "a trace and a page each, even where case is ignored")
+	})
+})
