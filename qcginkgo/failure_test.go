@@ -163,11 +163,12 @@ var _ = describe("the failures folder", needsQuint, func() {
 		expectGolden("failure-not-saved", message)
 	})
 
-	It("leaves no part of a file that cannot be written", func() {
-		p.write("out/wallet-seed1-trace7.itf.json/in-the-way", "")
-		_, message := failInto("out")
-		Expect(message).To(ContainSubstring("not saved"))
-		Expect(os.ReadDir(filepath.Join(p.dir, "out"))).To(HaveLen(1))
+	It("keeps no part of a trace that there is no room for", func() {
+		failInto("") // Quint needs room
+		o := p.withGinkgoInPath().with("PURSE_FAILURES=out").shell("ulimit -f 2; ginkgo --focus trace7 ./fixture.test")
+		Expect(o.code).To(Equal(1))
+		Expect(o.output).To(MatchRegexp(`wallet diverged from (?s:.*)funds\[(?s:.*)not saved .*file too large`))
+		Expect(os.ReadDir(filepath.Join(p.dir, "out"))).To(ConsistOf(HaveField("Name()", ".gitignore")))
 	})
 
 	It("does not hide the divergence if the page cannot be written", func() {
@@ -240,7 +241,7 @@ var _ = describe("the environment", func() {
 
 	DescribeTable("fails each generated entry at a malformed value for Quint", needsQuint, func(setting, complaint string) {
 		o := newProject("purse").with(setting).ginkgo()
-		Expect(o.entries(types.SpecStateFailed)).To(Equal(traceTexts("wallet", 50)))
+		Expect(o.entries(types.SpecStateFailed)).To(Equal(walletTraces(50)))
 		Expect(o.spec("wallet generated trace49").Failure.Message).To(ContainSubstring(complaint))
 	},
 		Entry(nil, "QUINT_BACKEND=go", `QUINT_BACKEND is "go"; it must be rust or typescript`),
@@ -251,7 +252,7 @@ var _ = describe("the environment", func() {
 	It("scales a run, and is carried by the reproduce line", needsQuint, func() {
 		p := newProject("purse").withGinkgoInPath().with("PURSE_BUG=topUp decline")
 		o := p.with("QUINT_SEED=0xFFFFFFFFFFFFFFFF", "QUINT_TRACES=60", "QUINT_MAX_STEPS=3", "QUINT_MAX_SAMPLES=70").ginkgo("--label-filter", "generated")
-		Expect(o.entries(anyEnd)).To(Equal(traceTexts("wallet", 60)))
+		Expect(o.entries(anyEnd)).To(Equal(walletTraces(60)))
 		message := o.spec("wallet generated trace59").Failure.Message
 		Expect(message).To(ContainSubstring("at step 1 of 3 (trace59, seed 18446744073709551615)"))
 		Expect(message).To(ContainSubstring("--max-steps 3 --max-samples 70 --n-traces 60"))
@@ -274,7 +275,7 @@ var _ = describe("the environment", func() {
 		It("fails the generated ones, and says what to do", func() {
 			o := p.ginkgo()
 			Expect(o.code).To(Equal(1))
-			Expect(o.entries(types.SpecStateFailed)).To(Equal(traceTexts("wallet", 50)))
+			Expect(o.entries(types.SpecStateFailed)).To(Equal(walletTraces(50)))
 			expectGolden("failure-no-quint", o.spec("wallet generated trace0").Failure.Message)
 		})
 	})

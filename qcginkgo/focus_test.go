@@ -60,7 +60,7 @@ var _ = describe("focusing on a trace", func() {
 		o := p.ginkgo(append(args, "--dry-run", "--skip", "purse")...)
 		Expect(o.entries(anyEnd)).To(Equal(want))
 	},
-		Entry("in numeric order", traceTexts("wallet", 101), "--label-filter", "generated"),
+		Entry("in numeric order", walletTraces(101), "--label-filter", "generated"),
 		Entry("alternatives", []string{"wallet generated trace1", "wallet generated trace10"}, "--focus", "trace10|trace1"),
 		Entry("a committed file by its name", []string{"wallet committed wallet-seed1-trace7.itf.json"}, "--focus", "seed1-trace7"),
 	)

@@ -21,7 +21,7 @@ import (
 var fixtureName = os.Getenv("FIXTURE")
 
 // fixture declares a suite as a user would write it.
-func fixture(name string, declare func()) bool {
+func fixture(name string, declare func()) bool { //nolint:unparam // for var _ =
 	if name == fixtureName {
 		declare()
 	}

@@ -146,7 +146,7 @@ var _ = describe("Ginkgo's modes", needsQuint, func() {
 		p := newProject("purse").withQuintScript(passOn)
 		o := p.ginkgo("--procs=3", "--label-filter=generated")
 		Expect(o.code).To(BeZero())
-		Expect(p.logged("purse.log")).To(ConsistOf(traceTexts("wallet", 50)))
+		Expect(p.logged("purse.log")).To(ConsistOf(walletTraces(50)))
 		Expect(p.quintRuns()).To(HaveLen(1))
 		Expect(o.summaryOf("wallet")).To(ContainSubstring("50 (50 distinct), 1000 steps"))
 	})

@@ -141,10 +141,10 @@ func (o outcome) summaryOf(name string) string {
 	return strings.Join(texts, "\n")
 }
 
-// traceTexts returns the full texts of a model's first n generated entries.
-func traceTexts(model string, n int) (texts []string) {
+// walletTraces returns the full texts of the wallet's first n generated entries.
+func walletTraces(n int) (texts []string) {
 	for i := range n {
-		texts = append(texts, fmt.Sprint(model, " generated trace", i))
+		texts = append(texts, fmt.Sprint("wallet generated trace", i))
 	}
 	return texts
 }

@@ -38,7 +38,7 @@ var _ = describe("reports", needsQuint, func() {
 		o, size, cases := newPurseProject("purse").junit(mode)
 		Expect(o.code).To(BeZero())
 		Expect(cases).To(HaveKey("[It] wallet committed wallet.itf.json [money, quint, committed]"))
-		for _, text := range traceTexts("wallet", 50) {
+		for _, text := range walletTraces(50) {
 			Expect(cases).To(HaveKeyWithValue("[It] "+text+" [money, quint, generated, simulated]", HaveField("Status", "passed")))
 		}
 		AddReportEntry("bytes a case", size/len(cases), ReportEntryVisibilityFailureOrVerbose)

@@ -77,7 +77,7 @@ var _ = describe("the summary", func() {
 		p := newProject("purse").with("QUINT_SEED=1")
 		p.write("testdata/wallet.qnt", "module wallet {\n  var funds: int\n  action init = funds' = nowhere\n  action step = funds' = funds\n}\n")
 		o := p.ginkgo(mode)
-		Expect(o.entries(types.SpecStateFailed)).To(ConsistOf(traceTexts("wallet", 50)))
+		Expect(o.entries(types.SpecStateFailed)).To(ConsistOf(walletTraces(50)))
 		Expect(o.entries(types.SpecStatePassed)).To(ContainElement("wallet committed wallet.itf.json"))
 
 		const details = "Name 'nowhere' not found"
