@@ -50,6 +50,12 @@ var _ = dslCases("handlers", func() {
 			*n += *by
 		}
 	})
+	counting("a **big.Int is optional", func(n *int) any {
+		return func(by *big.Int, other **big.Int) {
+			Expect(other == nil).To(Equal(by.Int64() == 3))
+			*n += int(by.Int64())
+		}
+	})
 	counting("contexts and the step, anywhere", func(n *int) any {
 		return func(step Step, ctx context.Context, by int, spec SpecContext) {
 			var before, after, picked int

@@ -14,6 +14,12 @@
 //		CommittedTraces("testdata/traces/*.itf.json")
 //	})
 //
+// [Init], [Action], [AfterStep] and [Halt] act on the application, and [State],
+// [States] and [IgnoreState] account for its state; [Scan] takes both from
+// annotations. [Returns], [CompareWith], [Settle] and [GeneratedIDs] are for
+// results, loose comparisons, asynchrony and ids. The sources are
+// [GeneratedTraces], [CommittedTraces], [ScriptedRun] and [Verify].
+//
 // Every name can be dot-imported beside ginkgo and gomega. A mistake in a
 // declaration stops the suite before it runs, at the line of the mistake.
 //

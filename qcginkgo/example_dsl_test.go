@@ -1,6 +1,7 @@
 package qcginkgo_test
 
 import (
+	"sync"
 	"time"
 
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -108,24 +109,24 @@ func ExampleActionFrom() {
 
 func ExampleSettle() {
 	var _ = DescribeModel("replica", Spec("testdata/store.qnt"), Settle(2*time.Second, 10*time.Millisecond), func() {
-		var requests chan func(*store.Store)
-		Init(func() {
-			requests = make(chan func(*store.Store), 1)
-			go func(s *store.Store, requests chan func(*store.Store)) {
-				for request := range requests {
-					request(s)
-				}
-			}(store.New(), requests)
-		})
-		Halt(func() { close(requests) })
+		var s *store.Store
+		var lock sync.Mutex
+		var writes sync.WaitGroup
+
+		Init(func() { s = store.New() })
 		Action("put", func(key string, value int) {
-			requests <- func(s *store.Store) { s.Put(key, value) }
+			writes.Go(func() { // it lands some time after the handler returns
+				lock.Lock()
+				defer lock.Unlock()
+				s.Put(key, value)
+			})
 		})
 		State("data", func() map[string]int {
-			data := make(chan map[string]int)
-			requests <- func(s *store.Store) { data <- s.Data() }
-			return <-data
+			lock.Lock()
+			defer lock.Unlock()
+			return s.Data()
 		})
+		Halt(writes.Wait)
 
 		GeneratedTraces(20)
 	})

@@ -41,7 +41,7 @@ func GeneratedIDs[S, R comparable]() *IDs[S, R] {
 				if name, ok := lookup(&ids.lock, ids.specs, id.(R)); ok {
 					return name, nil
 				}
-				return itf.NewVariant("UnboundID", itf.Value{}), nil
+				return itf.NewVariant("UnboundID", itf.NewStr("call Bind")), nil
 			},
 			FromSpec: func(v itf.Value) (any, error) {
 				var name S

@@ -73,6 +73,9 @@ var _ = dslCases("ids", func() {
 		variant("an unbound id that is spelled as the name fails", func() {
 			Action("create", func(job string) dslID { j.open[dslID(job)] = true; return dslID(job) }, Returns("last"))
 		})
+		variant("two unbound keys fails", func() {
+			Init(func() { j.open, j.after = nil, map[dslID]dslID{"x": "y", "y": "x"} })
+		})
 		variant("a pick without an id fails", func() { Action("create", func(job dslID) dslID { return job }, Returns("last")) })
 		variant("one id for two names fails", func() {
 			Action("create", func(job string) dslID {
