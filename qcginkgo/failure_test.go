@@ -49,7 +49,7 @@ var _ = fixture("kinds of failure", func() {
 	Describe("", func() {
 		failing("mismatch", func(context.Context) error { return nil })
 		failing("error", func(context.Context) error { return errors.New("the ledger is closed") })
-		failing("assertion", func(context.Context) error { Expect(1).To(Equal(2)); return nil })
+		failing("assertion", func(context.Context) error { Expect(errors.New("closed")).To(Succeed()); return nil })
 		failing("goroutine", func(context.Context) error { inGoroutine(func() { Expect(1).To(Equal(2)) }); return nil })
 		failing("fail", func(context.Context) error { Fail("not today"); return nil })
 		failing("panic", func(context.Context) error { panic("out of coins") })
