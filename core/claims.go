@@ -45,6 +45,21 @@ type variable struct {
 	withoutResults bool    // a reader lacked the parts that Returns claims
 }
 
+func (v *variable) isIgnored() bool { return v.whole != nil && v.whole.role == ignored }
+
+// reader returns what gives the whole variable so far on this pass, or nil.
+func (v *variable) reader() *Reader {
+	if v.supplier == nil && v.whole != nil {
+		return v.whole.reader
+	}
+	return v.supplier
+}
+
+// isTakenBefore reports whether r's value for the variable is of no use.
+func (v *variable) isTakenBefore(r *Reader) bool {
+	return v.isIgnored() || v.reader() != nil && v.reader().Rank < r.Rank
+}
+
 // plan is what is compared with what, for one driver and one trace.
 type plan struct {
 	view      View

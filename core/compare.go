@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
@@ -60,6 +61,10 @@ func (p *plan) compare(ctx context.Context, codec *itf.Codec, step *Step) (diffe
 }
 
 func (p *plan) compareGroup(ctx context.Context, differences []Difference, codec *itf.Codec, step *Step, r *Reader) ([]Difference, error) {
+	open := func(v variable) bool { return !v.isTakenBefore(r) }
+	if r.Rank > 0 && !slices.ContainsFunc(p.variables, open) { // overridden, so its application may not even run
+		return differences, nil
+	}
 	got, err := r.Read(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%w: a reader returned an error: %w", ErrRead, err)
@@ -73,16 +78,10 @@ func (p *plan) compareGroup(ctx context.Context, differences []Difference, codec
 		if err != nil {
 			return nil, err
 		}
-		if v == nil || v.whole != nil && v.whole.role == ignored {
+		if v == nil || v.isTakenBefore(r) {
 			continue
 		}
-		rival := v.supplier
-		if rival == nil && v.whole != nil {
-			rival = v.whole.reader
-		}
-		if rival != nil && rival.Rank < r.Rank {
-			continue
-		} else if rival != nil && rival.Rank == r.Rank {
+		if rival := v.reader(); rival != nil && rival.Rank == r.Rank {
 			return nil, fmt.Errorf("%w: %s has two readers%s", ErrDuplicate, v.name, declaredAt(rival.At, r.At))
 		}
 		v.supplier = r
@@ -102,7 +101,7 @@ func (p *plan) variableFor(field itf.Field) (found *variable, err error) {
 	}
 	for i := range p.variables {
 		v := &p.variables[i]
-		if v.whole != nil && v.whole.role == ignored || !itf.SameName(lastSegment(v.full), field.Name) {
+		if v.isIgnored() || !itf.SameName(lastSegment(v.full), field.Name) {
 			continue
 		}
 		if found != nil {

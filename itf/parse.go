@@ -73,6 +73,13 @@ func (p *parser) string() string {
 	return p.unescape()
 }
 
+// key returns the current token as an object's key. The tokenizer would let a
+// bracket stand there.
+func (p *parser) key() string {
+	p.want(json.StringGrammar, "a key")
+	return p.string()
+}
+
 func (p *parser) unescape() (s string) {
 	if err := stdjson.Unmarshal([]byte(p.token), &s); err != nil {
 		p.fail("not a valid JSON string: %v", err)
@@ -188,7 +195,7 @@ func (p *parser) object(hint Value) (v Value) {
 	if p.next() == json.EndObjectGrammar {
 		return p.compose(Tuple, "", nil)
 	}
-	key := p.string()
+	key := p.key()
 	if !strings.HasPrefix(key, "#") {
 		return p.fields(key, hint)
 	}
@@ -286,7 +293,7 @@ func (p *parser) fields(key string, hint Value) Value {
 		p.next()
 	}
 	for ; p.kind != json.EndObjectGrammar; p.next() {
-		if key = p.string(); strings.HasPrefix(key, "#") {
+		if key = p.key(); strings.HasPrefix(key, "#") {
 			p.fail("%.40q must be the only key of its object", key)
 		}
 		p.field(key, base, hint)

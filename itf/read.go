@@ -123,7 +123,7 @@ func (p *parser) trace() *Trace {
 	t := &Trace{Loop: -1}
 	var declared []string
 	for p.next() != json.EndObjectGrammar {
-		key := p.string()
+		key := p.key()
 		switch null := p.next() == json.LiteralGrammar && p.token == "null"; {
 		case null:
 		case key == "#meta":
@@ -160,7 +160,7 @@ func (p *parser) meta(t *Trace) {
 		return
 	}
 	for p.next() != json.EndObjectGrammar {
-		key := p.string()
+		key := p.key()
 		switch text := p.next() == json.StringGrammar; {
 		case text && key == "source":
 			t.Source = p.string()
@@ -198,7 +198,7 @@ func (p *parser) state(last State) (s State) {
 	p.count()
 	base := len(p.stack)
 	for p.next() != json.EndObjectGrammar {
-		switch key := p.string(); key {
+		switch key := p.key(); key {
 		case "#meta":
 			p.next()
 			p.skip()

@@ -2,6 +2,7 @@ package matchers
 
 import (
 	"fmt"
+	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
@@ -144,7 +145,7 @@ func differenceRows(differences []core.Difference) string {
 }
 
 func isNarrow(row [4]string) bool {
-	return max(len(row[1]), len(row[2]), len(row[3])) <= columnWidth && !strings.Contains(row[2], "\n") && plain(row[2]) == row[2]
+	return max(len(row[1]), len(row[2]), len(row[3])) <= columnWidth && !strings.Contains(row[2], "\n") && bounded(row[2])[0] == row[2]
 }
 
 func wideRow(row [4]string) (lines []string) {
@@ -168,9 +169,12 @@ func paragraph(text string) string {
 	return strings.Join(lines, "\n")
 }
 
+// address is what Gomega prints of a pointer, and would differ from run to run.
+var address = regexp.MustCompile(` \| 0x[0-9a-f]+>`)
+
 // bounded splits text into a limited number of plain lines of limited width.
 func bounded(text string) []string {
-	lines := strings.Split(strings.TrimRight(text, "\n"), "\n")
+	lines := strings.Split(strings.TrimRight(address.ReplaceAllString(text, ">"), "\n"), "\n")
 	if len(lines) > maxLines {
 		lines = append(lines[:maxLines], fmt.Sprintf("... and %d more lines", len(lines)-maxLines))
 	}

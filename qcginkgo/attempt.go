@@ -183,7 +183,7 @@ func failStep(message string, skip ...int) {
 		defer a.failing.Unlock()
 		if a.failure.Load() == nil {
 			at := types.NewCodeLocation(depth)
-			result := a.run.Load().InFlight(assertion{address.ReplaceAllString(message, ">"), source.Display(at.FileName, at.LineNumber)})
+			result := a.run.Load().InFlight(assertion{message, source.Display(at.FileName, at.LineNumber)})
 			message = a.failed(a.report.Explain(result, nil), result, nil)
 		}
 	}

@@ -3,7 +3,6 @@ package qcginkgo
 import (
 	"cmp"
 	"errors"
-	"regexp"
 
 	gomegatypes "github.com/onsi/gomega/types"
 
@@ -21,9 +20,6 @@ func (c comparer) with(codec *itf.Codec) core.Comparer {
 	return func(want itf.Value, got any) (string, error) { return c(codec, want, got) }
 }
 
-// address is what Gomega prints of a pointer, and would differ from run to run.
-var address = regexp.MustCompile(` \| 0x[0-9a-f]+>`)
-
 func comparing[T any](matcher func(want T) gomegatypes.GomegaMatcher) comparer {
 	return func(codec *itf.Codec, value itf.Value, got any) (string, error) {
 		var want T
@@ -36,9 +32,9 @@ func comparing[T any](matcher func(want T) gomegatypes.GomegaMatcher) comparer {
 		}
 		switch ok, err := m.Match(got); {
 		case err != nil:
-			return "the matcher refuses it: " + address.ReplaceAllString(err.Error(), ">"), nil
+			return "the matcher refuses it: " + err.Error(), nil
 		case !ok:
-			return cmp.Or(address.ReplaceAllString(m.FailureMessage(got), ">"), "the matcher fails"), nil
+			return cmp.Or(m.FailureMessage(got), "the matcher fails"), nil
 		}
 		return "", nil
 	}
