@@ -36,7 +36,7 @@ var _ = dslCases("handlers", func() {
 		dslModel(name, dslCounting, func() { Action("add", handler(dslCounter()), options...) })
 	}
 	counting("by name", func(n *int) any { return func(by int) { *n += by } })
-	counting("in any case, with underscores", func(n *int) any { return func(B_Y int8) { *n += int(B_Y) } }) //nolint:staticcheck // that is the point
+	counting("in any case, with underscores", func(n *int) any { return func(B_Y int8) { *n += int(B_Y) } })
 	counting("skipping _", func(n *int) any { return func(_ string, by int, _ error) { *n += by } })
 	counting("by Picks", func(n *int) any { return func(_ Step, a, other int) { *n += a + other } }, Picks("_", "by"))
 	counting("a name that is no pick fails", func(*int) any { return func(buy int) {} })

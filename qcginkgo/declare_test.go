@@ -168,6 +168,13 @@ var _ = dslCases("nesting", func() {
 			source()
 		})
 	})
+	DescribeModel("an overridden States", FailuresDir(""), func() {
+		States(func() *dslCount { return nil })
+		When("it has nothing to give", func() {
+			dslAdder()
+			source()
+		})
+	})
 	dslModel("a variable with two readers fails", dslCounting, func() {
 		n := dslAdder()
 		States(func() dslCount { return dslCount{*n} })
@@ -342,7 +349,7 @@ var _ = describe("DSL: Ginkgo", func() {
 			for _, name := range pkg.GoFiles {
 				file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, 0)
 				Expect(err).NotTo(HaveOccurred())
-				for name := range file.Scope.Objects { //nolint:staticcheck // it is exact for the top level
+				for name := range file.Scope.Objects {
 					if ast.IsExported(name) {
 						Expect(owners).NotTo(HaveKey(name))
 						owners[name] = pkg.Name

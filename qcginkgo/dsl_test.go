@@ -77,7 +77,7 @@ func dslModel(name, trace string, body func(), options ...any) {
 
 // dslCases tests the entries of a fixture. Those whose text has the word "fails"
 // must fail as testdata/golden/dsl/name.txt says, and the others must pass.
-func dslCases(name string, declare func()) bool {
+func dslCases(name string, declare func()) bool { //nolint:unparam // the result lets it stand in a var
 	fixture("dsl-"+name, declare)
 	return describe("DSL: "+name, func() {
 		It("passes and fails as each model says", func() {
@@ -125,7 +125,7 @@ func dslExplain(f types.Failure) string {
 
 // dslRefusals tests fixtures that must stop the suite as testdata/golden/dsl/name.txt
 // says. Each is the body of a container, or of a model if inModel is set.
-func dslRefusals(name string, inModel bool, bodies ...func()) bool {
+func dslRefusals(name string, inModel bool, bodies ...func()) bool { //nolint:unparam // the result lets it stand in a var
 	for i, body := range bodies {
 		fixture(fmt.Sprint("dsl-", name, i), func() {
 			if inModel {
