@@ -112,7 +112,7 @@ func (s *session) checkImport(ctx context.Context, file imports.File) error {
 		// Only syntax counts: a name may well resolve in the importer alone, and
 		// a byte-order mark is no loss.
 		o.Errors = slices.DeleteFunc(o.Errors, func(c complaint) bool {
-			return !strings.HasPrefix(c.Explanation, "[QNT0") || strings.HasSuffix(c.Explanation, "'\uFEFF'")
+			return !strings.HasPrefix(c.Explanation, "[QNT0") || strings.HasSuffix(c.Explanation, strayMark)
 		})
 		if o.raw != nil && len(o.Errors) == 0 {
 			return nil

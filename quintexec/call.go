@@ -155,6 +155,9 @@ func (s *session) explain(o *outcome, e *Error) *Error {
 	return e
 }
 
+// strayMark is how Quint complains of a byte-order mark.
+const strayMark = "error at: '\uFEFF'"
+
 // failure returns the error of a call that failed in a way all commands share,
 // or nil if it succeeded.
 func (s *session) failure(o *outcome) error {
@@ -184,6 +187,9 @@ func (s *session) failure(o *outcome) error {
 	if o.mentions("Main module", "Uninitialized const") {
 		e.Summary += "; if the module to run is another one, name it with Main"
 	}
+	if o.mentions(strayMark) {
+		e.Summary += "; save the file as UTF-8 without a byte-order mark"
+	}
 	return e
 }
 
@@ -202,8 +208,10 @@ func (r *Runner) Typecheck(ctx context.Context, file string) (result []byte, err
 		if err != nil {
 			return err
 		}
-		result = o.raw
-		return s.failure(o)
+		if err = s.failure(o); err == nil {
+			result = o.raw
+		}
+		return err
 	})
 	return result, err
 }

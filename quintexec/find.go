@@ -108,7 +108,9 @@ func (q *Quint) identify(ctx context.Context) error {
 		return errorf(ErrNotFound, "%v", err)
 	}
 	root := filepath.Join(target, "..", "..", "..")
-	if strings.EqualFold(filepath.Ext(target), ".cmd") { // npm's shim on Windows, local or global
+	extension := strings.ToLower(filepath.Ext(target))
+	batchFile := extension == ".cmd" || extension == ".bat"
+	if batchFile { // npm's shim on Windows, local or global
 		root = filepath.Join(filepath.Dir(target), "node_modules", packageName)
 		if filepath.Base(filepath.Dir(target)) == ".bin" {
 			root = filepath.Join(target, "..", "..", packageName)
@@ -120,6 +122,9 @@ func (q *Quint) identify(ctx context.Context) error {
 	if json.Unmarshal(text, &manifest) == nil && manifest.Name == packageName && filepath.Base(target) == "cli.js" {
 		q.Version, q.script, q.identity = manifest.Version, target, manifest.Version
 		return nil
+	}
+	if batchFile {
+		return errorf(ErrNotFound, "%s (%s) is a batch file, which would read Quint's arguments as commands; set QUINT_BIN to npm's quint.cmd or to an .exe", q.Path, q.Origin)
 	}
 	info, err := os.Stat(target)
 	if err != nil {

@@ -60,6 +60,17 @@ var _ = Describe("Find", func() {
 		expectError(err, quintexec.ErrNotFound, "no-node")
 	})
 
+	It("looks through npm's shims for Windows, and refuses any other batch file", func(ctx context.Context) {
+		write("node_modules/@informalsystems/quint/package.json", `{"name": "@informalsystems/quint", "version": "0.33.1"}`)
+		for _, shim := range []string{"node_modules/.bin/quint.cmd", "quint.CMD"} {
+			setenv("QUINT_BIN=" + program(shim, "quint 0.35.0"))
+			Expect(find(ctx)).To(HaveField("Version", "0.33.1"))
+		}
+		setenv("QUINT_BIN=" + program("other/quint.bat", "quint 0.35.0"))
+		_, err := find(ctx)
+		expectError(err, quintexec.ErrNotFound, "bin-batch")
+	})
+
 	It("says what to install where there is no npm", func(ctx context.Context) {
 		_, err := find(ctx)
 		expectError(err, quintexec.ErrNotFound, "no-npm")

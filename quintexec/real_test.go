@@ -80,6 +80,10 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 		expectError(err, quintexec.ErrSpec, "type-error")
 	})
 
+	It("explains that it takes no byte-order mark in the main file", func(ctx context.Context) {
+		Expect(runner.Typecheck(ctx, write("m.qnt", "\uFEFFmodule m {}"))).Error().To(MatchError(ContainSubstring("m.qnt:1:1; save the file as UTF-8 without")))
+	})
+
 	It("finds a syntax error in an import, which it would pass over", func(ctx context.Context) {
 		write("lib.qnt", "module lib {\n  pure val K = 1 $\n}\n")
 		file := write("specs/main.qnt", `module main { import lib.* from "../lib"  var n: int  action init = n' = 0  action step = n' = n + K }`)
