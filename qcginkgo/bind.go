@@ -179,8 +179,10 @@ func (c call) handler(f function, s settings) func(*itf.Codec) core.Handler {
 				return nil, errors.New("the call succeeded, but is marked want=error")
 			case f.mustFail:
 				return single(values), nil
-			case s.compare != nil && (err != nil || len(values) == 0):
+			case s.compare != nil && len(values) == 0:
 				return err, nil
+			case s.compare != nil && err != nil:
+				return insteadOfValue{err}, nil
 			case s.compare != nil && len(values) > 1:
 				return []any(values), nil
 			default:

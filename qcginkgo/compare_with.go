@@ -3,6 +3,7 @@ package qcginkgo
 import (
 	"cmp"
 	"errors"
+	"strconv"
 
 	gomegatypes "github.com/onsi/gomega/types"
 
@@ -20,6 +21,15 @@ func (c comparer) with(codec *itf.Codec) core.Comparer {
 	return func(want itf.Value, got any) (string, error) { return c(codec, want, got) }
 }
 
+// insteadOfValue is the error of a handler that otherwise returns a value.
+type insteadOfValue struct{ err error }
+
+func acceptsAnything(m gomegatypes.GomegaMatcher) (accepts bool) {
+	defer func() { _ = recover() }() // a matcher that insists on its type does not
+	accepts, err := m.Match(struct{ unrelated bool }{true})
+	return accepts && err == nil
+}
+
 func comparing[T any](matcher func(want T) gomegatypes.GomegaMatcher) comparer {
 	return func(codec *itf.Codec, value itf.Value, got any) (string, error) {
 		var want T
@@ -29,6 +39,12 @@ func comparing[T any](matcher func(want T) gomegatypes.GomegaMatcher) comparer {
 		m := matcher(want)
 		if m == nil {
 			return "", errors.New("CompareWith returned no matcher")
+		}
+		if instead, ok := got.(insteadOfValue); ok {
+			// A matcher such as Not(BeZero()) is about the value, and must not excuse an error.
+			if got = instead.err; acceptsAnything(matcher(want)) {
+				return "the error " + strconv.Quote(instead.err.Error()) + ", which only a matcher of errors such as MatchError can expect", nil
+			}
 		}
 		switch ok, err := m.Match(got); {
 		case err != nil:

@@ -75,7 +75,7 @@ type declaration struct {
 	// what is the same for two declarations if they exclude each other, and
 	// empty if none is excluded.
 	what      string
-	at        string
+	call      call
 	annotated bool
 	add       func(*driver)
 }
@@ -91,18 +91,18 @@ func (c call) where() string { return source.Display(c.at.FileName, c.at.LineNum
 
 func (c call) declare(d *declaration) {
 	s := c.scope()
-	d.at = c.where()
+	d.call = c
 	for _, other := range s.declarations {
 		if d.what == "" || other.what != d.what || other.annotated != d.annotated {
 			continue
 		}
 		advice := "Remove one, or override it in a nested container."
-		if d.annotated && d.at == other.at {
+		if d.annotated && c.at == other.call.at {
 			advice = "If its type is reached twice, scan it once, or tag one of the fields that hold it \"-\"."
 		} else if d.annotated {
 			advice = "Remove one, or give it another prefix and scan that with ScanPrefix."
 		}
-		c.refuse("%s is declared twice, at %s and at %s. %s", d.what, other.at, d.at, advice)
+		c.refuse("%s is declared twice, at %s and at %s. %s", d.what, other.call.where(), c.where(), advice)
 	}
 	s.declarations = append(s.declarations, d)
 }

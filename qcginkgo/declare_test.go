@@ -62,6 +62,7 @@ var _ = dslRefusals("models", false,
 var _ = dslRefusals("declarations", true,
 	func() { DescribeModel("inner", dslNothing) },
 	func() { GeneratedTraces(5) },
+	func() { When("it has no source", func() { Init(dslNothing) }) },
 	func() { CommittedTraces("*.itf.json", Seed(1)) },
 	func() { CommittedTraces("*.itf.json", dslNothing) },
 	func() { GeneratedTraces(5, Spec("a.qnt"), MaxSteps(0)) },
@@ -134,7 +135,6 @@ var _ = dslCases("nesting", func() {
 			})
 		})
 		When("a sibling is untouched", source)
-		When("a source is not inherited", func() { Init(func() { Fail("there is no trace here") }) })
 		When("an inner Init fails", func() {
 			Init(func() { *n = 1 })
 			source()

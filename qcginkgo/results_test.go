@@ -44,6 +44,8 @@ var _ = dslCases("results", func() {
 	returning("an error that the spec expects", "true", "false", func() error { return errFull }, verdict)
 	returning("no error, as the spec expects", "false", "true", func() *dslError { return nil }, verdict)
 	returning("an error in place of a value", "true", "false", func() (int, error) { return 0, errFull }, verdict)
+	returning("an error that a matcher of values accepts fails", "0", "4", func() (int, error) { return 0, errFull },
+		CompareWith(func(int) OmegaMatcher { return Not(BeZero()) }))
 	returning("a missing error fails", "true", "false", func() error { return nil }, verdict)
 	returning("an unexpected error fails", "false", "true", func() error { return &dslError{"own"} }, verdict)
 	returning("several results for a matcher", "0", "4", func() (int, string) { return 4, "a" },

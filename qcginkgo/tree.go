@@ -31,6 +31,13 @@ func (s *scope) isWithin(outer *scope) bool {
 	return s != nil && (s == outer || s.parent.isWithin(outer))
 }
 
+// checkUsed refuses declarations that no trace would ever meet.
+func (s *scope) checkUsed() {
+	if len(s.declarations) > 0 && !slices.ContainsFunc(s.model.entries, func(e *entry) bool { return e.scope.isWithin(s) }) {
+		s.declarations[0].call.refuse("This container has no source of traces, so what it declares would never run. Sources are not inherited: add one here.")
+	}
+}
+
 func init() {
 	ginkgo.AddTreeConstructionNodeArgsTransformer(transformNode)
 	ginkgo.ReportBeforeSuite(prefetch)
@@ -62,6 +69,7 @@ func transformNode(kind types.NodeType, _ ginkgo.Offset, text string, args []any
 				tree.current = s
 				defer func() { tree.current = s.parent }()
 				arg()
+				s.checkUsed()
 			}
 		}
 	}
