@@ -36,7 +36,7 @@ there is none. The suite compiles, and fails until it is filled in. No file is
 overwritten.`,
 		Example: `  go tool qcginkgo init testdata/wallet.qnt
   go tool qcginkgo init specs/bank.qnt --main smallBank -o bank/model_test.go`,
-		Args: oneArgument("spec"),
+		Args: oneFile("spec"),
 		RunE: func(cmd *cobra.Command, args []string) error { o.spec.File = args[0]; return o.run(cmd) },
 	}
 	specFlags(cmd.Flags(), &o.spec)
@@ -98,7 +98,7 @@ func (o *initOptions) run(cmd *cobra.Command) error {
 	for _, note := range spec.Notes {
 		warn(note)
 	}
-	say(out, "\nFill in each TODO, then run in that package:\n  go mod tidy\n  go tool ginkgo\nTo record traces that replay without Quint:\n  %s", o.recordLine(dir))
+	say(out, "\nFill in each TODO, then run in that package:\n  go mod tidy\n  go tool ginkgo\nTo record traces that replay without Quint:\n  %s", o.recordLine(spec, dir))
 	return nil
 }
 
@@ -115,9 +115,12 @@ func (o *initOptions) model(spec *outline.Outline, dir string) scaffold.Model {
 }
 
 // recordLine returns the command that records the traces of the new model.
-func (o *initOptions) recordLine(dir string) string {
+func (o *initOptions) recordLine(spec *outline.Outline, dir string) string {
 	args := []string{"go", "tool", "qcginkgo", "record", relative(dir, o.spec.File)}
-	for _, flag := range [][2]string{{"--main", o.spec.Main}, {"--init", o.spec.Init}, {"--step", o.spec.Step}, {"--backend", o.spec.Backend}} {
+	for _, flag := range [][2]string{
+		{"--main", o.spec.Main}, {"--init", o.spec.Init}, {"--step", o.spec.Step},
+		{"--backend", o.spec.Backend}, {"--state-path", spec.StatePath}, {"--action-path", spec.ActionPath},
+	} {
 		if flag[1] != "" {
 			args = append(args, flag[:]...)
 		}

@@ -65,8 +65,8 @@ type usageError struct{ error }
 
 func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// oneArgument accepts a command line with a single argument, which is a what.
-func oneArgument(what string) cobra.PositionalArgs {
+// oneFile accepts a command line with a single argument, which is a what.
+func oneFile(what string) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if len(args) != 1 {
 			return usagef("%s takes one %s, and was given %d", cmd.Name(), what, len(args))

@@ -44,7 +44,7 @@ earlier traces, and never a file that it did not write or that was edited since.
 		Example: `  go tool qcginkgo record testdata/wallet.qnt
   go tool qcginkgo record testdata/wallet.qnt --cover --max-steps 30
   go tool qcginkgo record testdata/wallet.qnt --check`,
-		Args: oneArgument("spec"),
+		Args: oneFile("spec"),
 		RunE: func(cmd *cobra.Command, args []string) error { o.sim.File = args[0]; return o.run(cmd) },
 	}
 	flags := cmd.Flags()

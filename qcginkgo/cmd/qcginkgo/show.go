@@ -34,7 +34,7 @@ func showCommand() *cobra.Command {
 		Example: `  go tool qcginkgo show testdata/failures/wallet-seed7-trace3.itf.json
   go tool qcginkgo show trace.itf.json --state-path s --action-path extensions.actionTaken
   go tool qcginkgo show trace.itf.json --html trace.html`,
-		Args: oneArgument("trace"),
+		Args: oneFile("trace"),
 		RunE: func(cmd *cobra.Command, args []string) error { return o.run(cmd, args[0]) },
 	}
 	viewFlags(cmd.Flags(), &o.view)

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+	"golang.org/x/sync/errgroup"
+)
+
+const modulePath = "github.com/quintconnectginkgo/quint-connect-ginkgo"
+
+// initFlags has the flags for the specs that need some.
+var initFlags = map[string][]string{"ledger.qnt": {"--main", "big", "--init", "start", "--step", "move"}}
+
+var severalModules = regexp.MustCompile(`choose one with --main: (\w+)`)
+
+var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFailure, Label("generated"), func() {
+	var module string
+	var env []string
+	run := func(dir string, argv ...string) (string, error) {
+		cmd := exec.Command(argv[0], argv[1:]...)
+		cmd.Dir, cmd.Env = filepath.Join(module, dir), env
+		output, err := cmd.CombinedOutput()
+		if err != nil {
+			err = fmt.Errorf("%v in %s: %w\n%s", argv, dir, err, output)
+		}
+		return string(output), err
+	}
+	model := func(spec string) string {
+		return filepath.Join(module, "qcginkgo/cmd/qcginkgo/testdata/specs", spec, "model_test.go")
+	}
+
+	BeforeAll(func(ctx SpecContext) {
+		module = GinkgoT().TempDir()
+		env = append(os.Environ(), "QUINT_BIN="+realQuint(ctx), "QUINT_CACHE="+GinkgoT().TempDir(), "QUINT_BACKEND=typescript", "GOWORK=off",
+			"QUINT_SEED=", "QUINT_TRACES=", "QUINT_MAX_STEPS=", "QUINT_MAX_SAMPLES=", "GORACE=atexit_sleep_ms=0")
+		requirements := strings.Replace(read(filepath.Join(root, "go.mod")), modulePath, "example.com/app", 1)
+		write(filepath.Join(module, "go.mod"), fmt.Sprintf("%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", requirements, modulePath, root))
+		write(filepath.Join(module, "go.sum"), read(filepath.Join(root, "go.sum")))
+
+		var group errgroup.Group
+		group.SetLimit(2)
+		for _, spec := range specs() {
+			dir := strings.TrimSuffix(spec, ".qnt")
+			Expect(os.MkdirAll(filepath.Join(module, dir), 0o777)).To(Succeed())
+			group.Go(func() error {
+				argv := append([]string{"qcginkgo", "init", filepath.Join(root, spec), "-o", "model_test.go"}, initFlags[filepath.Base(spec)]...)
+				output, err := run(dir, argv...)
+				if first := severalModules.FindStringSubmatch(output); first != nil {
+					_, err = run(dir, append(argv, "--main", first[1])...)
+				}
+				if strings.Contains(output, "no module has the actions") { // a library
+					return nil
+				}
+				return err
+			})
+		}
+		Expect(group.Wait()).To(Succeed())
+	})
+
+	It("gives code that passes go vet", func() {
+		var packages []string // by name, since ./... skips testdata
+		for _, spec := range specs() {
+			dir := strings.TrimSuffix(spec, ".qnt")
+			if _, err := os.Stat(filepath.Join(module, dir, "model_test.go")); err == nil {
+				packages = append(packages, "./"+dir)
+			}
+		}
+		Expect(packages).To(ContainElements("./testdata/replicas", "./examples/wallet/testdata/wallet"))
+		Expect(run(".", append([]string{"go", "vet"}, packages...)...)).To(BeEmpty())
+	})
+
+	DescribeTable("writes", func(spec string) {
+		got := regexp.MustCompile(`Spec\("[^"]*/`).ReplaceAllString(read(model(spec)), `Spec("`)
+		golden := "testdata/specs/" + spec + ".golden"
+		if os.Getenv("UPDATE_GOLDEN") != "" {
+			write(golden, got)
+		}
+		Expect(got).To(Equal(read(golden)))
+	}, Entry(nil, "awkward"), Entry(nil, "ledger"), Entry(nil, "relay"))
+
+	It("gives a suite that fails until it is filled in, and types that fit Quint's traces", func() {
+		// One test binary runs awkward as it was written, and the three echoes.
+		imports := ""
+		for _, spec := range []string{"awkward", "ledger", "relay"} {
+			write(filepath.Join(filepath.Dir(model(spec)), "echo", "echo.go"), echo(read(model(spec))))
+			imports += fmt.Sprintf("import _ \"example.com/app/qcginkgo/cmd/qcginkgo/testdata/specs/%s/echo\"\n", spec)
+		}
+		dir := filepath.Dir(model("awkward"))
+		write(filepath.Join(dir, "echo_test.go"), "package awkward_test\n"+imports)
+		output, _ := run(strings.TrimPrefix(dir, module), "go", "test", "-vet=off", ".", "-ginkgo.no-color", "-ginkgo.seed=1")
+		Expect(output).To(ContainSubstring("TODO: start the application afresh"))
+		Expect(output).To(ContainSubstring("60 Passed | 20 Failed"))
+		Expect(output).NotTo(ContainSubstring("[FAIL] echo"))
+	})
+})
+
+// specs lists the repository's different specs, relative to its root.
+func specs() (files []string) {
+	seen := map[string]bool{}
+	Expect(fs.WalkDir(os.DirFS(root), ".", func(path string, d fs.DirEntry, err error) error {
+		if err == nil && d.IsDir() && (d.Name() == "node_modules" || d.Name() == ".git") {
+			return fs.SkipDir
+		}
+		if strings.HasSuffix(path, ".qnt") {
+			if text := read(filepath.Join(root, path)); !seen[text] {
+				seen[text], files = true, append(files, path)
+			}
+		}
+		return nil // another suite's temporary file may be gone
+	})).To(Succeed())
+	return files
+}
+
+// echo fills in a suite with an application that is the spec itself: each pick
+// is decoded into its parameter, and each variable into its reader's type.
+func echo(source string) string {
+	variants := ""
+	if match := regexp.MustCompile(`Variants\((.*?)\)`).FindStringSubmatch(source); match != nil {
+		variants = match[1]
+	}
+	for _, edit := range [][2]string{
+		{`^package \w+`, "package echo"},
+		{`DescribeModel\("`, `DescribeModel("echo `},
+		{`Fail\("TODO.*`, "_ = Fail"},
+		{`errors.New\(.*`, "errors.Join()"},
+		{`State\((".*"), func\(\) (.*) {\n.*`, "State($1, func() (x $2, err error) {\nerr = now.After.Decode($1, &x, " + variants + ")\nreturn"},
+		{`Decode\("extensions", &x`, `Decode("extensions.round", &x.Round`}, // its other field is the action
+		{`GeneratedTraces`, "AfterStep(func(s Step) { now = s })\nRequireActions()\nGeneratedTraces"},
+	} {
+		source = regexp.MustCompile(edit[0]).ReplaceAllString(source, edit[1])
+	}
+	return source + "\nvar now Step\n"
+}
+
+func read(file string) string {
+	GinkgoHelper()
+	data, err := os.ReadFile(file)
+	Expect(err).NotTo(HaveOccurred())
+	return string(data)
+}
+
+func write(file, text string) {
+	GinkgoHelper()
+	Expect(os.MkdirAll(filepath.Dir(file), 0o777)).To(Succeed())
+	Expect(os.WriteFile(file, []byte(text), 0o666)).To(Succeed())
+}
