@@ -78,13 +78,17 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 	})
 
 	DescribeTable("writes", func(spec string) {
-		got := regexp.MustCompile(`Spec\("[^"]*/`).ReplaceAllString(read(model(spec)), `Spec("`)
+		file := model(spec)
+		if spec == "wallet" { // the manual's
+			file = filepath.Join(module, "examples/wallet/testdata/wallet/model_test.go")
+		}
+		got := regexp.MustCompile(`Spec\("[^"]*/testdata/`).ReplaceAllString(read(file), `Spec("testdata/`)
 		golden := "testdata/specs/" + spec + ".golden"
 		if os.Getenv("UPDATE_GOLDEN") != "" {
 			write(golden, got)
 		}
 		Expect(got).To(Equal(read(golden)))
-	}, Entry(nil, "awkward"), Entry(nil, "ledger"), Entry(nil, "relay"))
+	}, Entry(nil, "awkward"), Entry(nil, "ledger"), Entry(nil, "relay"), Entry(nil, "wallet"))
 
 	It("gives a suite that fails until it is filled in, and types that fit Quint's traces", func() {
 		// One test binary runs awkward as it was written, and the three echoes.
@@ -129,7 +133,6 @@ func echo(source string) string {
 	for _, edit := range [][2]string{
 		{`^package \w+`, "package echo"},
 		{`DescribeModel\("`, `DescribeModel("echo `},
-		{`Fail\("TODO.*`, "_ = Fail"},
 		{`errors.New\(.*`, "errors.Join()"},
 		{`State\((".*"), func\(\) (.*) {\n.*`, "State($1, func() (x $2, err error) {\nerr = now.After.Decode($1, &x, " + variants + ")\nreturn"},
 		{`Decode\("extensions", &x`, `Decode("extensions.round", &x.Round`}, // its other field is the action

@@ -46,7 +46,7 @@ type handler struct {
 // Model returns the source of a suite that compiles in the package, and fails
 // until it is filled in.
 func (p *Package) Model(m Model) ([]byte, error) {
-	g := &goTypes{scope: maps.Clone(p.taken), wide: m.Wide, imports: map[string]bool{"errors": len(m.Actions) > 0}, named: map[string]string{}}
+	g := &goTypes{scope: maps.Clone(p.taken), wide: m.Wide, imports: map[string]bool{"errors": true}, named: map[string]string{}}
 	data := struct {
 		Model
 		Package              string
@@ -66,7 +66,7 @@ func (p *Package) Model(m Model) ([]byte, error) {
 	for _, path := range slices.Sorted(maps.Keys(g.imports)) {
 		if strings.HasPrefix(path, module) {
 			data.Own = append(data.Own, path)
-		} else if g.imports[path] {
+		} else {
 			data.Standard = append(data.Standard, path)
 		}
 	}
