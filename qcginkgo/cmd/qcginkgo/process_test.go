@@ -24,7 +24,7 @@ var _ = Describe("the process", Label("committed"), func() {
 	},
 		Entry("0 for help", 0, "--help"),
 		Entry("1 for a failure", 1, "show", "missing.itf.json"),
-		Entry("2 for an unknown command", 2, "recrod"),
+		Entry("2 for an unknown command", 2, "replay"),
 		Entry("2 for an unknown flag", 2, "show", "--colour", "x"),
 		Entry("2 for a bad value", 2, "record", "--traces", "0", "x.qnt"),
 	)
