@@ -27,7 +27,10 @@ type Difference struct {
 // Diff returns the smallest parts in which two values differ, sorted by path.
 func Diff(spec, app itf.Value) []Difference {
 	var r reporter
-	cmp.Equal(part{value: spec}, part{value: app}, cmp.Reporter(&r), diffOptions)
+	cmp.Equal(part{value: spec, other: app}, part{value: app, other: spec}, cmp.Reporter(&r), diffOptions)
+	if r.found == nil && !spec.Equal(app) { // the hashes of two set elements collide
+		return []Difference{{Spec: spec, App: app}}
+	}
 	slices.SortStableFunc(r.found, func(a, b Difference) int {
 		if c := slices.CompareFunc(a.Path, b.Path, compareSegments); c != 0 {
 			return c
@@ -51,7 +54,8 @@ func compareSegments(a, b itf.Segment) int {
 type part struct {
 	at    itf.Segment
 	value itf.Value
-	nth   int // which of a set's equal elements, or a map's equal keys, it is
+	other itf.Value // what the other side has there
+	nth   int       // which of a set's equal elements, or a map's equal keys, it is
 }
 
 // diffOptions has go-cmp walk two values of one shape as maps of their parts.
@@ -71,16 +75,34 @@ type partKey struct {
 	Nth  int
 }
 
+// parts leaves out what both sides share, which in a large state is nearly all.
 func parts(p part) map[partKey]part {
+	surplus := map[uint64]int{}
+	identity := func(at itf.Segment, child itf.Value) uint64 {
+		if at.IsEvery() {
+			return child.Hash()
+		}
+		return at.Key.Hash()
+	}
+	for at, child := range p.value.Children() {
+		surplus[identity(at, child)]++
+	}
+	for at, child := range p.other.Children() {
+		surplus[identity(at, child)]--
+	}
 	all, seen := map[partKey]part{}, map[string]int{}
 	for at, child := range p.value.Children() {
+		other := p.other.Child(at)
+		if surplus[identity(at, child)] == 0 && (at.IsEvery() || child.Equal(other)) {
+			continue
+		}
 		name := at.Name
 		if at.IsEvery() {
 			name = child.String()
 		} else if name == "" {
 			name = at.Key.String()
 		}
-		all[partKey{name, seen[name]}] = part{at, child, seen[name]}
+		all[partKey{name, seen[name]}] = part{at, child, other, seen[name]}
 		seen[name]++
 	}
 	return all

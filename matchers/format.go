@@ -75,22 +75,16 @@ func stepRows(steps []core.Step, marked int) string {
 // FormatDifference returns the cells that show a difference: its path, the two
 // sides and, if there is one, the spec's value before the step.
 func FormatDifference(d core.Difference) (path, spec, app, was string) {
-	side := func(v itf.Value) string {
-		switch {
-		case d.Element && v.Kind() == itf.Absent && d.Repeated:
-			return "has it less often"
-		case d.Element && v.Kind() == itf.Absent:
-			return "lacks it"
-		case d.Element && d.Repeated:
-			return "repeats " + v.Brief(elementWidth)
-		case d.Element:
-			return "has " + v.Brief(elementWidth)
-		}
-		return v.Brief(valueWidth)
-	}
-	path, spec, app = clip(d.Path.String(), valueWidth), side(d.Spec), side(d.App)
-	if skip := commonStart(d.Spec.Str(), d.App.Str()); skip > valueWidth/2 {
-		spec, app = "..."+side(itf.NewStr(d.Spec.Str()[skip:])), "..."+side(itf.NewStr(d.App.Str()[skip:]))
+	path, spec, app = clip(d.Path.String(), valueWidth), d.Spec.Brief(valueWidth), d.App.Brief(valueWidth)
+	switch skip := commonStart(d.Spec.Str(), d.App.Str()); {
+	case d.Element && d.Repeated:
+		spec, app = "has "+d.App.Brief(elementWidth), "repeats it"
+	case d.Element && d.Spec.Kind() == itf.Absent:
+		spec, app = "lacks "+d.App.Brief(elementWidth), "has it"
+	case d.Element:
+		spec, app = "has "+d.Spec.Brief(elementWidth), "lacks it"
+	case skip > valueWidth/2:
+		spec, app = "..."+itf.NewStr(d.Spec.Str()[skip:]).Brief(valueWidth), "..."+itf.NewStr(d.App.Str()[skip:]).Brief(valueWidth)
 	}
 	if d.Complaint != "" {
 		app = d.Complaint

@@ -52,7 +52,7 @@ func Example_divergence() {
 	// Output:
 	// the application diverged from sessions.qnt at step 4 of 8
 	//
-	//   users   spec lacks it   app has "ben"
+	//   users   spec lacks "ben"   app has it
 	//
 	//     0  init
 	//     1  login(user: "ada")
