@@ -33,127 +33,6 @@ func (c *claim) outranks(other *claim) bool {
 	return len(c.path) > len(other.path) || len(c.path) == len(other.path) && len(c.path) > 0 && named(c.path) > named(other.path)
 }
 
-type variable struct {
-	index  int    // among the fields of a state
-	name   string // the shortest that is clear
-	full   string
-	claims []*claim
-	whole  *claim // reads or ignores all of it
-
-	// On this pass over the readers:
-	supplier       *Reader // the reader of several that gave it
-	withoutResults bool    // a reader lacked the parts that Returns claims
-}
-
-func (v *variable) isIgnored() bool { return v.whole != nil && v.whole.role == ignored }
-
-// reader returns what gives the whole variable so far on this pass, or nil.
-func (v *variable) reader() *Reader {
-	if v.supplier == nil && v.whole != nil {
-		return v.whole.reader
-	}
-	return v.supplier
-}
-
-// isTakenBefore reports whether r's value for the variable is of no use.
-func (v *variable) isTakenBefore(r *Reader) bool {
-	return v.isIgnored() || v.reader() != nil && v.reader().Rank < r.Rank
-}
-
-// plan is what is compared with what, for one driver and one trace.
-type plan struct {
-	view      View
-	first     itf.State
-	variables []variable
-	reads     []*claim
-	groups    []*Reader
-	returns   map[*Handler]*claim
-}
-
-func newPlan(d *Driver, steps []Step) (*plan, error) {
-	first := steps[0].After
-	p := &plan{view: d.View, first: first, variables: make([]variable, 0, first.Vars.Len())}
-	for full := range first.Vars.Fields() {
-		p.variables = append(p.variables, variable{index: len(p.variables), name: first.ShortName(full), full: full})
-	}
-	for i := range d.Readers {
-		r := &d.Readers[i]
-		if r.Read == nil {
-			return nil, fmt.Errorf("%w: the reader of %q has no Read", ErrRead, r.Path)
-		}
-		if r.Path == "" {
-			p.groups = append(p.groups, r)
-			continue
-		}
-		c, err := p.claim(r.Path, read, r, steps)
-		if err != nil {
-			return nil, &StepError{Reader: r.At, Err: err}
-		}
-		p.reads = append(p.reads, c)
-	}
-	slices.SortStableFunc(p.groups, func(a, b *Reader) int { return cmp.Compare(a.Rank, b.Rank) })
-	for _, path := range append(slices.Clip(d.Ignore), d.View.ActionPath, d.View.NondetPath) {
-		if path == "" || (path == d.View.ActionPath || path == d.View.NondetPath) && p.isRead(path) {
-			continue
-		}
-		if _, err := p.claim(path, ignored, nil, steps); err != nil {
-			return nil, fmt.Errorf("IgnoreState: %w", err)
-		}
-	}
-	for i := range d.Actions {
-		if h := &d.Actions[i]; h.Returns != "" {
-			c, err := p.claim(h.Returns, returned, nil, steps)
-			if err != nil {
-				return nil, fmt.Errorf("Returns of %s: %w", h.Name, err)
-			}
-			if p.returns == nil {
-				p.returns = map[*Handler]*claim{}
-			}
-			p.returns[h] = c
-		}
-	}
-	return p, nil
-}
-
-func (p *plan) isRead(path string) bool {
-	return slices.ContainsFunc(p.reads, func(c *claim) bool { return c.reader.Path == path })
-}
-
-// resolve returns the variable that a path starts at.
-func (p *plan) resolve(path itf.Path) (*variable, error) {
-	full, err := p.first.Resolve(path[0].Name)
-	if err != nil {
-		return nil, fmt.Errorf("%w%s", err, p.view.pathHint(p.first, path))
-	}
-	return &p.variables[slices.IndexFunc(p.variables, func(v variable) bool { return v.full == full })], nil
-}
-
-func (p *plan) claim(text string, role role, reader *Reader, steps []Step) (*claim, error) {
-	path, err := itf.ParsePath(text)
-	if err != nil {
-		return nil, err
-	}
-	v, err := p.resolve(path)
-	if err != nil {
-		return nil, err
-	}
-	c := &claim{role: role, variable: v, path: path[1:], reader: reader}
-	for _, other := range v.claims {
-		if other.role != read || role == returned || other.path.String() != c.path.String() {
-			continue
-		}
-		if role == read {
-			return nil, fmt.Errorf("%w: %s has two readers%s", ErrDuplicate, c.fullPath(), declaredAt(other.reader.At, reader.At))
-		}
-		return nil, fmt.Errorf("%w: %s is both read and ignored; drop one of the two", ErrDuplicate, c.fullPath())
-	}
-	v.claims = append(v.claims, c)
-	if len(c.path) == 0 && role != returned {
-		v.whole = c
-	}
-	return c, c.checkFits(steps)
-}
-
 // checkFits fails if the path is wrong for some state and finds nothing in any.
 func (c *claim) checkFits(steps []Step) (wrong error) {
 	for i := range steps {
@@ -193,16 +72,39 @@ func (c *claim) projectEach(collection itf.Value, from int) (parts itf.Value, er
 		err = cmp.Or(err, failed)
 		return part
 	})
+	switch whole := c.fullPath()[:from]; {
+	case err != nil || c.role == ignored:
+	case collection.Kind() == itf.List && parts.Len() < collection.Len():
+		err = fmt.Errorf("%w: only some elements of the list %s have %s, so their positions would go unchecked; read %[2]s whole", ErrPath, whole, c.fullPath())
+	case collection.Kind() == itf.Set && collection.Len() > 0 && c.sharesElements(from, collection.At(0).Kind() == itf.Variant):
+		err = fmt.Errorf("%w: the elements of the set %s are read in separate parts, so which go together would go unchecked; read %[2]s whole", ErrPath, whole)
+	}
 	return parts, err
+}
+
+// sharesElements reports whether another reader gives a part of the elements
+// that c.path[:depth] selects. Readers of different tags share none.
+func (c *claim) sharesElements(depth int, tagged bool) bool {
+	return c.role == read && (c.variable.supplier != nil && c.reader != c.variable.supplier || slices.ContainsFunc(c.variable.claims, func(other *claim) bool {
+		common := min(depth, len(other.path))
+		apart := tagged && len(c.path) > depth && len(other.path) > depth && c.path[depth].Name != other.path[depth].Name
+		overlap := func(a, b itf.Segment) bool { return a.Selects(b) || b.Selects(a) }
+		return other != c && other.role == read && !apart && slices.EqualFunc(c.path[:common], other.path[:common], overlap)
+	}))
 }
 
 // want returns what the spec has for a claim, with narrower claims masked. Those
 // of Returns are masked only on request, as a reader may well supply them too.
 func (c *claim) want(state itf.State, withoutResults bool) (itf.Value, error) {
+	return c.without(state, func(r role) bool { return r == ignored || c.role == read && (r == read || withoutResults) })
+}
+
+// without returns the claim's part of a state, less the narrower claims of some roles.
+func (c *claim) without(state itf.State, masks func(role) bool) (itf.Value, error) {
 	v := state.Vars.At(c.variable.index)
 	var narrower []*claim
 	for _, other := range c.variable.claims {
-		if other.outranks(c) && (other.role == ignored || c.role == read && (other.role == read || withoutResults)) {
+		if other != c && masks(other.role) && other.outranks(c) {
 			narrower = append(narrower, other)
 		}
 	}
@@ -253,14 +155,19 @@ func unclaimed(found []string, v itf.Value, claims []*claim, path itf.Path) []st
 	if endsAt(claims, depth) || v.Kind() == itf.Masked {
 		return found
 	}
-	if len(claims) == 0 || v.Len() == 0 && (v.Kind() != itf.Variant || v.Payload().IsUnit()) {
-		// A reader that reaches into an empty value checks that it is empty.
-		if slices.ContainsFunc(claims, func(c *claim) bool { return c.role == read || len(c.path) == depth+1 && c.path[depth].IsEvery() }) {
-			return found
+	// A reader that reaches into an empty collection, or into Some, checks that
+	// nothing is there. It cannot tell other tags apart.
+	checksEmpty := func(c *claim) bool {
+		if v.Kind() == itf.Variant {
+			return c.role == read && v.Tag() == "None" && c.path[depth].Name == "Some"
 		}
-		if v.Kind() != itf.Variant || len(claims) == 0 {
-			return append(found, path.String())
-		}
+		return v.Len() == 0 && (c.role == read || len(c.path) == depth+1 && c.path[depth].IsEvery())
+	}
+	if slices.ContainsFunc(claims, checksEmpty) {
+		return found
+	}
+	if len(claims) == 0 || v.Len() == 0 && v.Kind() != itf.Variant {
+		return append(found, path.String())
 	}
 	before := len(found)
 	for at, child := range v.Children() {

@@ -20,6 +20,10 @@ func returning(d *core.Driver, path string, result any) *core.Driver {
 	return d
 }
 
+type selfMade struct{ N int }
+
+func (selfMade) MarshalITF() (itf.Value, error) { return literal(`{ n: 99 }`), nil }
+
 func ranked(d *core.Driver, ranks ...int) *core.Driver {
 	for i, rank := range ranks {
 		d.Readers[i].Rank = rank
@@ -69,9 +73,23 @@ func TestWhatIsCompared(t *testing.T) {
 		"a key that appears later":      {script(reads(`funds["a"]`, 1)), funds, `step 1: missing state: nothing reads funds["b"];`},
 		"an absent key reads as zero":   {script(reads(`funds["a"]`, 1), reads(`funds["b"]`, 0, 2)), funds, "pass"},
 		"and as nothing else":           {script(reads(`funds["a"]`, 1), reads(`funds["b"]`, 2)), funds, `step 0: funds["b"] nothing != 2`},
-		"a payload under its tag":       {ignoring(script(reads("op.Put.key", "", "k")), "op.Put.at"), ops, "pass"},
-		"ignoring one tag is not all":   {ignoring(script(), "op.Put"), ops, "step 0: missing state: nothing reads op.Noop;"},
-		"an empty map is still a state": {ignoring(script(), "m[*].a"), trace(`{ m: Map() }`), "step 0: missing state: nothing reads m;"},
+		"a payload under its tag":       {ignoring(script(reads("op.Put.key", "", "k")), "op.Put.at", "op.Noop"), ops, "pass"},
+		"other tags are not read by it": {ignoring(script(reads("op.Put.key", "", "k")), "op.Put.at"), ops, "step 0: missing state: nothing reads op.Noop;"},
+		"but None is":                   {script(reads("last.Some", 0)), trace(`{ last: None }`), "pass"},
+		"a tag of some in a list":       {ignoring(script(reads("l[*].Put", []int{1})), "l[*].Noop"), trace(`{ l: [Noop, Put(1)] }`), "step 0: bad path: only some elements of the list l"},
+		"tags in a set":                 {script(reads("s[*].A", []int{1}), reads("s[*].B", []int{3})), trace(`{ s: Set(A(1), B(2)) }`), "step 0: s 2 != nothing; s nothing != 3"},
+		"fields of a set apart":         {script(reads("net[*].dest", []string{"a", "a"}), reads("net[*].time", []int{1, 2})), net, "step 0: bad path: the elements of the set net"},
+		"a value with a masked set":     {ignoring(script(reads("s", literal(`Set(Noop, Put({ at: 9, k: 1 }))`))), "s[*].Put.at"), trace(`{ s: Set(Noop, Put({ at: 1, k: 1 })) }`), "pass"},
+		"nothing but actions":           {viewing(script(), core.View{ActionPath: "a"}), trace(`{ a: Start }`, `{ a: go }`), "missing state: the trace holds nothing"},
+		"a result under another tag":    {ignoring(returning(script(), "r.Ok", 0), "r"), trace(`{ r: Ok(0) }`, `get { r: Err("x") }`), `step 1: r Err("x") != nothing`},
+		"a reader within a result":      {returning(script(reads("r.n", 0, 1)), "r", nil), trace(`{ r: { n: 0, ok: true } }`, `go { r: { n: 1, ok: true } }`), "pass"},
+		"a tag takes a field's name": {script(reads("", struct {
+			N    int
+			Real int `quint:"n"`
+		}{5, 1})), trace(`{ n: 1 }`), "pass"},
+		"several that marshal themselves": {script(reads("", selfMade{1})), trace(`{ n: 1 }`), "step 0: n 1 != 99"},
+		"ignoring one tag is not all":     {ignoring(script(), "op.Put"), ops, "step 0: missing state: nothing reads op.Noop;"},
+		"an empty map is still a state":   {ignoring(script(), "m[*].a"), trace(`{ m: Map() }`), "step 0: missing state: nothing reads m;"},
 
 		"longer suffixes":         {script(reads("A::n", 1), reads("m::B::n", 3)), two, "step 0: B::n 2 != 3"},
 		"a map of several":        {script(reads("", m{"A::n": 1, "B::n": 2})), two, "pass"},

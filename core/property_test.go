@@ -124,7 +124,8 @@ func TestAValueEqualsItself(t *testing.T) {
 		}
 		differences, err := core.CompareState(parsed.States[0], m{"x": asGo(g, s, other)})
 		g.Expect(err).NotTo(HaveOccurred())
-		g.Expect(len(differences) == 0).To(Equal(v.String() == other.String()), "against %v", other)
+		agrees := len(differences) == 0
+		g.Expect(agrees).To(Equal(v.String() == other.String()), "against %v", other)
 	})
 }
 

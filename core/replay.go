@@ -126,6 +126,9 @@ func (r *Run) step(ctx context.Context, step *Step, h *Handler) {
 	} else {
 		differences, r.err = r.plan.compare(ctx, &r.driver.Codec, step)
 	}
+	if returned != nil {
+		r.err = nil // a wrong result may be why the state cannot be read
+	}
 	if differences = append(returned, differences...); r.err == nil && len(differences) > 0 {
 		r.result.Divergence = &Divergence{Step: step.Index, Differences: differences, Waited: waited}
 	} else if r.err == nil {
@@ -189,10 +192,11 @@ func (r *Run) settle(ctx context.Context, step *Step) ([]Difference, error) {
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
-			if err != nil || len(differences) > 0 {
-				return differences, err
+			if r.stopped(ctx, step); len(differences) > 0 {
+				d := differences[0]
+				r.err = &StepError{Step: step.Index, Err: fmt.Errorf("%w, before %s settled: the spec has %s, the application %s",
+					errors.Unwrap(r.err), d.Path, d.Spec.Brief(60), d.App.Brief(60))}
 			}
-			r.stopped(ctx, step)
 			return nil, r.err
 		}
 	}

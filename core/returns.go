@@ -7,14 +7,43 @@ import (
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
 
+func (p *plan) claimResults(d *Driver, steps []Step) error {
+	for _, h := range [...]*Handler{&d.Init, &d.Halt, &d.AfterStep} {
+		if h.Returns != "" || h.Compare != nil {
+			return fmt.Errorf("%w: only the result of an action can be compared, not that of Init, Halt or AfterStep", ErrPath)
+		}
+	}
+	for i := range d.Actions {
+		h := &d.Actions[i]
+		if h.Returns == "" && h.Compare == nil {
+			continue
+		}
+		c, err := p.claim(h.Returns, returned, nil, steps)
+		if err != nil {
+			return fmt.Errorf("Returns of %s: %w", h.Name, err)
+		}
+		if p.returns == nil {
+			p.returns = map[*Handler]*claim{}
+		}
+		p.returns[h] = c
+	}
+	return nil
+}
+
 // compareResult compares a handler's result with its part of the next state.
 func (p *plan) compareResult(codec *itf.Codec, step *Step, h *Handler, result any) ([]Difference, error) {
 	c := p.returns[h]
 	if c == nil {
 		return nil, nil
 	}
+	want, err := c.want(step.After, false)
+	if err != nil {
+		return nil, err
+	}
+	if want.Kind() == itf.Absent {
+		return []Difference{c.nowhere(step)}, nil
+	}
 	if results, ok := result.(Results); ok && len(results) == 2 && h.Compare == nil {
-		want, _ := c.want(step.After, false) // compare reports the error
 		if found, ok := results[1].(bool); ok && want.Kind() == itf.Variant {
 			if result = (*any)(nil); found {
 				result = &results[0]
@@ -22,6 +51,17 @@ func (p *plan) compareResult(codec *itf.Codec, step *Step, h *Handler, result an
 		}
 	}
 	return c.compare(nil, codec, step, result, h.Compare)
+}
+
+// nowhere is the difference for a result whose place the spec lacks on this
+// step. It shows what the spec has on the way there.
+func (c *claim) nowhere(step *Step) Difference {
+	d := Difference{Path: c.fullPath(), Complaint: "returned a result for " + c.fullPath().String()}
+	for d.Spec.Kind() == itf.Absent {
+		d.Path = d.Path[:len(d.Path)-1]
+		d.Spec, _ = step.After.Lookup(d.Path)
+	}
+	return d
 }
 
 // checkOtherResults fails if the step gives a new value to a part that only
@@ -32,9 +72,10 @@ func (p *plan) checkOtherResults(step *Step, h *Handler) error {
 			if c.role != returned || c.isAlsoClaimed(p.returns[h]) {
 				continue
 			}
-			now, _ := c.want(step.After, false) // a path that finds nothing has nothing to check
-			before, _ := c.want(step.Before, false)
-			if first, _ := c.want(p.first, false); now.Kind() != itf.Absent && !now.Equal(before) && !now.Equal(first) {
+			every := func(role) bool { return true }
+			now, _ := c.without(step.After, every) // a path that finds nothing has nothing to check
+			before, _ := c.without(step.Before, every)
+			if first, _ := c.without(p.first, every); now.Kind() != itf.Absent && !now.Equal(before) && !now.Equal(first) {
 				return &StepError{Step: step.Index, Err: fmt.Errorf(
 					"%w: %s sets %s to %s, and nothing checks that; give it Returns(%#q) too, or add a State or IgnoreState for that path",
 					ErrMissingState, step.Action, c.fullPath(), now.Brief(60), c.fullPath().String())}

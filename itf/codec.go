@@ -28,6 +28,7 @@ type Codec struct {
 
 // Translation converts between a Go type and what the spec has in its place.
 type Translation struct {
+	// Type is a named type.
 	Type reflect.Type
 	// ToSpec is given a value of Type, and returns the Go value to marshal instead.
 	ToSpec func(x any) (any, error)

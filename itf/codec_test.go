@@ -28,6 +28,7 @@ type (
 	Wrap   struct{ Inner op }
 	Move   struct{ From, To int }
 	Boxed  struct{ N int }
+	Append struct{ X point }
 	role   int
 	colour string
 	point  struct{ x, y int }
@@ -38,14 +39,16 @@ type (
 	base    struct{ ID int }
 	account struct {
 		*base
-		Owner_Name string
-		Sum        *big.Int `quint:"balance"`
-		Balance    float64  `quint:"-"`
-		spare      chan int
+		OwnerName string
+		Sum       *big.Int `quint:"balance"`
+		Balance   float64  `quint:"-"`
+		Spare     chan int
 	}
 	celsius struct{ degrees int64 }
 )
 
+func (colour) isOp() {}
+func (Append) isOp() {}
 func (put) isOp()    {}
 func (Delete) isOp() {}
 func (Noop) isOp()   {}
@@ -62,7 +65,7 @@ func (c *celsius) UnmarshalITF(v itf.Value) error {
 	return nil
 }
 
-var variants = []any{put{}, Delete(""), Noop{}, Wrap{}, Move{}, &Boxed{}, role(0), role(1)}
+var variants = []any{put{}, Delete(""), Noop{}, Wrap{}, Move{}, &Boxed{}, role(0), role(1), colour("Red"), Append{}}
 
 func ptr[T any](x T) *T { return &x }
 
@@ -95,7 +98,7 @@ func TestTable(t *testing.T) {
 		{`Map({ x: 1, y: 2 } -> Primary)`, map[point]role{{1, 2}: 0}, map[point]role{{1, 2}: 1}},
 		{`{ x: 1, y: 2 }`, point{1, 2}, point{1, 3}},
 		{`{ x: 1, y: 2 }`, map[string]int{"x": 1, "y": 2}, map[string]int{"x": 1, "y": 2, "z": 0}},
-		{`{ id: 1, ownerName: "a", balance: 2 }`, account{base: &base{1}, Owner_Name: "a", Sum: big.NewInt(2)}, account{base: &base{2}, Owner_Name: "a", Sum: big.NewInt(2)}},
+		{`{ id: 1, owner_name: "a", balance: 2 }`, account{base: &base{1}, OwnerName: "a", Sum: big.NewInt(2)}, account{base: &base{2}, OwnerName: "a", Sum: big.NewInt(2)}},
 		{`Red`, colour("Red"), colour("red")},
 		{`Backup`, role(1), role(0)},
 		{`[Put({ key: "k", value: 1 })]`, []op{put{"k", 1}}, []op{put{"k", 2}}},
@@ -105,6 +108,8 @@ func TestTable(t *testing.T) {
 		{`[Move((1, 2))]`, []op{Move{1, 2}}, []op{Move{2, 1}}},
 		{`[Boxed(1)]`, []op{&Boxed{1}}, []op{&Boxed{2}}},
 		{`Set(Noop, Delete("k"), Move((1, 2)))`, []op{Delete("k"), Move{1, 2}, Noop{}}, []op{Noop{}, Delete("k"), Move{1, 3}}},
+		{`[Some(Noop), None]`, []op{Noop{}, nil}, []op{nil, Noop{}}},
+		{`[Append({ x: 1, y: 2 })]`, []op{Append{point{1, 2}}}, []op{Append{point{1, 3}}}},
 		{`Some(0)`, ptr(0), (*int)(nil)},
 		{`None`, (*int)(nil), ptr(0)},
 		{`Some(None)`, ptr((*int)(nil)), (**int)(nil)},
@@ -139,6 +144,48 @@ func TestIterators(t *testing.T) {
 		}
 	}
 	g.Expect(itf.Marshal(endless, set)).NotTo(Satisfy(set.Equal))
+}
+
+func TestAnIteratorMayReuseItsBuffer(t *testing.T) {
+	set := literal(`Set([1], [2])`)
+	seq := func(yield func([]int) bool) {
+		for buffer := []int{1}; buffer[0] <= 2 && yield(buffer); buffer[0]++ {
+		}
+	}
+	NewWithT(t).Expect(itf.Marshal(seq, set)).To(Satisfy(set.Equal))
+}
+
+func TestStringsInASumTypeAreTagsIfListed(t *testing.T) {
+	g, spec, codec := NewWithT(t), literal(`[Red]`), itf.Codec{Variants: variants}
+	var ops []op
+	g.Expect(codec.Unmarshal(spec, &ops)).To(Succeed())
+	g.Expect(ops).To(Equal([]op{colour("Red")}))
+	g.Expect(codec.Marshal(ops, spec)).To(Satisfy(spec.Equal))
+	g.Expect(codec.Marshal([]op{Delete("Red")}, spec)).NotTo(Satisfy(spec.Equal))
+}
+
+// Watched has a field that the spec knows nothing of.
+type Watched struct {
+	ID    int
+	Spare iter.Seq[int]
+}
+
+func (Watched) isOp() {}
+
+func TestSearchingASetLeavesExtraFieldsAlone(t *testing.T) {
+	set := literal(`Set(Noop, Watched({ id: 1 }))`)
+	ops := []op{Watched{1, func(func(int) bool) { t.Error("the extra field was read") }}, Noop{}}
+	NewWithT(t).Expect(itf.Marshal(ops, set)).To(Satisfy(set.Equal))
+}
+
+func TestSurplusElementsDoNotHideTheOthers(t *testing.T) {
+	set, ops := literal(`Set(Noop, Boxed(1), Move((1, 2)))`), map[op]bool{Noop{}: true, &Boxed{1}: true, Move{1, 2}: true}
+	for i := range 5 {
+		ops[Move{9, i}] = true
+	}
+	for range 50 {
+		NewWithT(t).Expect(itf.Marshal(ops, set)).To(HaveField("String()", HavePrefix("Set(Boxed(1), Move((1, 2)), Move((9, 0)),")))
+	}
 }
 
 func TestNilAndEmptyAreEqual(t *testing.T) {
@@ -214,6 +261,7 @@ func TestUnmarshalErrors(t *testing.T) {
 		{`[Noop]`, new([]op), "[0]: no type that implements itf_test.op is known for the tag Noop; list one in Variants"},
 		{`Backup`, new(role), "no constant of itf_test.role is known for the tag Backup; list it in Variants"},
 		{`Busy(1)`, new(string), "the spec has the variant Busy(1), which Go's string cannot stand for; use a string, a fmt.Stringer, a type named as the tag or a {Tag, Value} struct"},
+		{`{ id: 1, _id: 2 }`, new(base), "id: it would share the field ID of itf_test.base with another; tag a field for each"},
 		{`1`, 1, "cannot decode into int; pass a pointer to a variable"},
 	} {
 		if err := itf.Unmarshal(literal(row.spec), row.target); err == nil || err.Error() != row.want {

@@ -42,7 +42,39 @@ func (n *node) seal() {
 			h = mix(h, item.Hash())
 		}
 	}
-	n.hash = h
+	n.hash, n.shape = h, n.outline(uint32(h))
+}
+
+// outline returns a node's shape: its kinds, tags and field names without its
+// scalars and lengths. A collection of mixed shapes has one of its own, unique.
+func (n *node) outline(unique uint32) uint32 {
+	shape, items, stride := uint32(n.kind), n.items, n.kind.stride()
+	switch n.kind {
+	case List, Set, Map:
+		for i := stride; i < len(items); i++ {
+			if items[i].shape() != items[i-stride].shape() {
+				return unique
+			}
+		}
+		items = items[:min(stride, len(items))]
+	case Variant:
+		shape += uint32(xxhash.Sum64String(n.str))
+	}
+	for i, item := range items {
+		part := item.shape()
+		if n.kind == Record && i%2 == 0 {
+			part = uint32(item.n.hash)
+		}
+		shape = bits.RotateLeft32((shape^part)*0x9e3779b1, 15) + 1
+	}
+	return shape
+}
+
+func (v Value) shape() uint32 {
+	if v.n == nil {
+		return 0
+	}
+	return v.n.shape
 }
 
 // Equal reports whether two values are the same in Quint. The order of sets and

@@ -22,7 +22,7 @@ func Marshal(x any, like Value) (Value, error) { return new(Codec).Marshal(x, li
 // Marshal is [Marshal] with the codec's translations.
 func (c *Codec) Marshal(x any, like Value) (Value, error) {
 	e := encoders.Get().(*encoder)
-	e.codec, e.guesses, e.stack = c, 0, e.stack[:0]
+	e.codec, e.guesses, e.probing, e.stack = c, 0, false, e.stack[:0]
 	start := e.mark()
 	v, err := e.any(x, like)
 	if err == nil && v == like {
@@ -42,6 +42,9 @@ type encoder struct {
 	builder
 	codec   *Codec
 	guesses int // values made without a guide that are still in use
+	// probing is set while a guide is tried out. Nothing is guessed then, as that
+	// would read fields that the spec says nothing of.
+	probing bool
 	// recent maps an element's fingerprint to the hash of its last counterpart.
 	recent [4096]uint64
 }
@@ -106,16 +109,23 @@ func (e *encoder) encode(rv reflect.Value, t *goType, like Value) (Value, error)
 		case rv.IsNil():
 			return e.nothing(t.Type, like)
 		case t.kind == reflect.Interface:
-			member = t.sum
-			rv = rv.Elem()
-			t = t.holding(rv.Type())
+			held := t.holding(rv.Elem().Type())
+			if t.sum && like.Tag() == "Some" && !held.spellsOption() && (held.kind != reflect.Pointer || !held.elem.spellsOption()) && !held.marshaler && held.tag == nil {
+				return e.some(rv, t, like)
+			}
+			rv, t, member = rv.Elem(), held, t.sum
 		case like.isOption() && !member && !t.elem.spellsOption():
-			return e.tagged("Some", like, func(payload Value) (Value, error) { return e.encode(rv.Elem(), t.elem, payload) })
+			return e.some(rv.Elem(), t.elem, like)
 		default:
 			rv, t = rv.Elem(), t.elem
 		}
 	}
 	return Value{}, errors.New("the Go value is a cycle of pointers")
+}
+
+// some encodes a value as the payload of Some.
+func (e *encoder) some(rv reflect.Value, t *goType, like Value) (Value, error) {
+	return e.tagged("Some", like, func(payload Value) (Value, error) { return e.encode(rv, t, payload) })
 }
 
 // spellsOption reports whether a pointer to the type is not itself the option.
@@ -163,11 +173,17 @@ func overlay(v, like Value) Value {
 		}
 		return NewRecord(fields)
 	}
-	return v.Transform(func(at Segment, child Value) Value {
-		if at.IsEvery() {
-			return overlay(child, like.At(0))
+	if v.Kind() != Set {
+		return v.Transform(func(at Segment, child Value) Value { return overlay(child, like.Child(at)) })
+	}
+	guides := like.n.guides()
+	return v.Transform(func(_ Segment, element Value) Value {
+		for _, guide := range guides {
+			if masked := overlay(element, like.At(guide)); like.n.find(masked, nil) >= 0 {
+				return masked
+			}
 		}
-		return overlay(child, like.Child(at))
+		return element
 	})
 }
 
@@ -178,7 +194,7 @@ func (e *encoder) nothing(t reflect.Type, like Value) (Value, error) {
 		return like, nil
 	case kind == Absent || like.isOption():
 		return e.bare("None", like), nil
-	case kind == List || kind == Set || kind == Map || like.IsUnit():
+	case (kind == List || kind == Set || kind == Map || like.IsUnit()) && (t.Kind() == reflect.Interface || t.Elem().Kind() == reflect.Slice || t.Elem().Kind() == reflect.Map):
 		return e.pop(kind, len(e.stack), like), nil
 	}
 	return Value{}, fmt.Errorf("the spec has %s, and the Go value is a nil %s", like.Describe(), t)

@@ -12,11 +12,13 @@ const (
 	maxGuesses    = 100_000
 )
 
+var unseen = new(encoder).opaque("...")
+
 // guess encodes a value by its Go type alone. What has no spec value, or lies
 // past the bounds, becomes an Unserializable, which equals nothing in a trace.
 func (e *encoder) guess(rv reflect.Value, t *goType, depth int) Value {
-	if e.guesses++; depth > maxGuessDepth || e.guesses > maxGuesses {
-		return e.opaque("...")
+	if e.guesses++; e.probing || depth > maxGuessDepth || e.guesses > maxGuesses {
+		return unseen
 	}
 	if v, ok, err := e.custom(rv, t, Value{}); err != nil {
 		return e.opaque(err.Error())
@@ -46,6 +48,9 @@ func (e *encoder) opaque(what string) Value { return e.scalar(Unserializable, 0,
 
 // guessMember encodes a member of a sum type, tagged with its type's name.
 func (e *encoder) guessMember(rv reflect.Value, t *goType, depth int) Value {
+	if e.guesses++; e.probing {
+		return unseen
+	}
 	return e.variant(withCase(unicode.UpperCase, t.name), e.guessContent(rv, t, depth))
 }
 
@@ -107,7 +112,12 @@ func (e *encoder) guessRecord(rv reflect.Value, t *goType, depth int) Value {
 			name = withCase(unicode.LowerCase, name)
 		}
 		field, _ := f.read(rv) // only a promoted field can fail
-		v := e.guess(field, f.typ, depth+1)
+		var v Value
+		if to := f.typ.elem; f.typ.kind == reflect.Pointer && !field.IsNil() && to.kind == reflect.Struct && !to.text && !to.marshaler {
+			v = e.opaque(f.typ.String()) // it may lead to the whole, running application
+		} else {
+			v = e.guess(field, f.typ, depth+1)
+		}
 		e.stack = append(e.stack, e.str(name, Value{}), v)
 	}
 	sortFields(e.stack[base:])

@@ -1,6 +1,7 @@
 package itf
 
 import (
+	"cmp"
 	"iter"
 	"reflect"
 	"slices"
@@ -46,8 +47,10 @@ func contents(rv reflect.Value, t *goType, asSet bool, expected int) iter.Seq2[r
 				}
 			}
 		default:
-			for _, pair := range drain(rv, t, expected+maxSurplus) {
-				if !yield(pair[0], pair[1]) {
+			next, stop := iter.Pull2(results(rv, t))
+			defer stop()
+			for range expected + maxSurplus {
+				if key, value, ok := next(); !ok || !yield(key, value) {
 					return
 				}
 			}
@@ -55,13 +58,15 @@ func contents(rv reflect.Value, t *goType, asSet bool, expected int) iter.Seq2[r
 	}
 }
 
-// drain returns at most limit results of an iterator.
-func drain(rv reflect.Value, t *goType, limit int) (pairs [][2]reflect.Value) {
-	rv.Call([]reflect.Value{reflect.MakeFunc(t.In(0), func(args []reflect.Value) []reflect.Value {
-		pairs = append(pairs, [2]reflect.Value{args[0], args[len(args)-1]})
-		return []reflect.Value{reflect.ValueOf(len(pairs) < limit)}
-	})})
-	return pairs
+// results yields what an iter.Seq2 does, or each value of an iter.Seq twice.
+func results(rv reflect.Value, t *goType) iter.Seq2[reflect.Value, reflect.Value] {
+	return func(yield func(key, value reflect.Value) bool) {
+		more := true
+		rv.Call([]reflect.Value{reflect.MakeFunc(t.In(0), func(args []reflect.Value) []reflect.Value {
+			more = more && yield(args[0], args[len(args)-1])
+			return []reflect.Value{reflect.ValueOf(more)}
+		})})
+	}
 }
 
 // keyType is the type of what contents yields first.
@@ -122,15 +127,24 @@ func (e *encoder) place(s *search, key, value reflect.Value, t *goType) error {
 
 // search finds Go values among the elements of a set or the keys of a map.
 //
-// A Go value needs a guide before it can be looked up, and its counterpart is
-// the only sure one. But any element of the same shape serves, so the search
-// remembers a few that did, and tries the others only when those fail.
+// A Go value needs a guide before it can be looked up. Any element with the
+// shape of its counterpart serves, so the search tries one of each shape.
 type search struct {
 	like   Value
 	base   int
-	served [6]int // positions, the latest first
-	count  int
-	misses int
+	served int   // the position of the guide that served last
+	guides []int // listed when first needed
+}
+
+// guides returns the position of the first element or key of each shape.
+func (n *node) guides() (positions []int) {
+	seen, stride := map[uint32]bool{}, n.kind.stride()
+	for i := range len(n.items) / stride {
+		if shape := n.items[i*stride].n.shape; !seen[shape] {
+			seen[shape], positions = true, append(positions, i)
+		}
+	}
+	return positions
 }
 
 // locate returns the position and value of rv's counterpart, or -1 and rv's own value.
@@ -141,51 +155,53 @@ func (e *encoder) locate(s *search, rv reflect.Value, t *goType) (int, Value, er
 	}
 	// Most elements were there a step ago, bit for bit. Their counterpart then is
 	// only tried as a guide, so a stale or colliding memory does no harm.
-	memory := new(uint64)
+	memory, guide := new(uint64), s.served
 	if n.table != nil && rv.CanAddr() {
 		memory = &e.recent[xxhash.Sum64(unsafe.Slice((*byte)(rv.Addr().UnsafePointer()), t.Size()))%uint64(len(e.recent))]
-	}
-	encodable := false
-	try := func(guide int) int {
-		start := e.mark()
-		v, err := e.encode(rv, t, n.items[guide*stride])
-		i := -1
-		if encodable = encodable || err == nil; v == n.items[guide*stride] && e.stack[s.base+guide*stride].n == nil {
-			i = guide
-		} else if err == nil {
-			i = n.find(v, e.stack[s.base:])
-		}
-		if e.rewind(start); i >= 0 {
-			*memory = n.items[i*stride].n.hash
-		}
-		return i
-	}
-	if guide := n.withHash(*memory); guide >= 0 {
-		if i := try(guide); i >= 0 {
-			return i, n.items[i*stride], nil
+		if remembered := n.withHash(*memory); remembered >= 0 {
+			guide = remembered
 		}
 	}
-	for _, guide := range s.served[:max(s.count, 1)] {
-		if i := try(guide); i >= 0 {
-			return i, n.items[i*stride], nil
-		}
+	i, _, _ := e.probe(s, rv, t, guide)
+	if i < 0 && s.guides == nil {
+		s.guides = n.guides()
 	}
-	// After a few misses the sets differ for sure, and a full search for each
-	// further element would take quadratic time.
-	for guide := 0; guide < s.like.Len() && s.misses < 3; guide++ {
-		if e.stack[s.base+guide*stride].n != nil {
-			continue
+	fitting := -1
+	var failed error
+	for k := 0; i < 0 && k < len(s.guides); k++ {
+		var fits bool
+		var err error
+		if i, fits, err = e.probe(s, rv, t, s.guides[k]); fits && fitting < 0 {
+			fitting = s.guides[k]
 		}
-		if i := try(guide); i >= 0 {
-			copy(s.served[1:], s.served[:])
-			s.served[0], s.count = i, min(max(s.count, 1)+1, len(s.served))
-			return i, n.items[i*stride], nil
-		}
+		s.served, failed = s.guides[k], cmp.Or(failed, err)
 	}
-	s.misses++
-	if encodable {
-		return -1, e.extra(rv, t, n.items[0]), nil
+	switch {
+	case i >= 0:
+		*memory = n.items[i*stride].n.hash
+		return i, n.items[i*stride], nil
+	case fitting < 0 && failed != nil:
+		return -1, Value{}, failed
 	}
-	v, err := e.encode(rv, t, n.items[0])
-	return -1, v, err
+	return -1, e.extra(rv, t, n.items[max(fitting, 0)*stride]), nil
+}
+
+// probe encodes rv by one guide and returns where its counterpart is, or -1. The
+// guide fits if it covered all of rv.
+func (e *encoder) probe(s *search, rv reflect.Value, t *goType, guide int) (i int, fits bool, err error) {
+	n, at := s.like.n, guide*s.like.n.kind.stride()
+	start, probing := e.mark(), e.probing
+	e.probing = true
+	v, err := e.encode(rv, t, n.items[at])
+	switch fits = err == nil && e.guesses == start.guesses; {
+	case err != nil:
+		i = -1
+	case v == n.items[at] && e.stack[s.base+at].n == nil:
+		i = guide
+	default:
+		i = n.find(v, e.stack[s.base:])
+	}
+	e.probing = probing
+	e.rewind(start)
+	return i, fits, err
 }

@@ -3,6 +3,7 @@ package itf
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 )
@@ -16,7 +17,7 @@ func (e *encoder) sum(rv reflect.Value, t *goType, like Value, member bool) (Val
 		return e.tagged(tag, like, func(payload Value) (Value, error) { return e.payload(rv, t, payload) })
 	case t.tag != nil:
 		return e.tagValue(t.open(rv), t, like)
-	case t.stringer && (!isStruct || bare) || t.kind == reflect.String && !member:
+	case t.stringer && (!isStruct || bare) || t.kind == reflect.String && (!member || e.codec.lists(rv)):
 		name, err := tagText(rv, t, tag)
 		return e.bare(name, like), err
 	case t.PkgPath() != "" && (member || isStruct && !like.isOption()):
@@ -25,6 +26,13 @@ func (e *encoder) sum(rv reflect.Value, t *goType, like Value, member bool) (Val
 		}
 	}
 	return Value{}, mismatch(t.Type, like)
+}
+
+// lists reports whether a string is among the codec's constants.
+func (c *Codec) lists(rv reflect.Value) bool {
+	return slices.ContainsFunc(c.Variants, func(x any) bool {
+		return rv.Len() > 0 && reflect.TypeOf(x) == rv.Type() && reflect.ValueOf(x).Equal(rv)
+	})
 }
 
 // tagText returns the tag that a string or a fmt.Stringer stands for. A value

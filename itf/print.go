@@ -1,7 +1,9 @@
 package itf
 
 import (
+	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -129,4 +131,34 @@ func quoteName(s string) string {
 		return s
 	}
 	return strconv.Quote(s)
+}
+
+// Describe says briefly what a value is, for an error message.
+func (v Value) Describe() string {
+	switch v.Kind() {
+	case Absent:
+		return "absent"
+	case Record:
+		var names []string
+		for name := range v.Fields() {
+			names = append(names, name)
+		}
+		return "a record with " + listNames(names)
+	}
+	return "the " + v.Kind().String() + " " + v.Brief(60)
+}
+
+func listNames(names []string) string {
+	const most = 20
+	if len(names) == 0 {
+		return "none"
+	}
+	shown := slices.Clone(names[:min(len(names), most)])
+	for i, name := range shown {
+		shown[i] = quoteName(name)
+	}
+	if len(names) > most {
+		shown = append(shown, fmt.Sprintf("%d more", len(names)-most))
+	}
+	return strings.Join(shown, ", ")
 }

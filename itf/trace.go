@@ -3,8 +3,6 @@ package itf
 import (
 	"errors"
 	"fmt"
-	"iter"
-	"slices"
 	"strings"
 )
 
@@ -122,71 +120,4 @@ func (s State) Decode(path string, target any, variants ...any) error {
 		return err
 	}
 	return Under(Unmarshal(v, target, variants...), p...)
-}
-
-// Describe says briefly what a value is, for an error message.
-func (v Value) Describe() string {
-	switch v.Kind() {
-	case Absent:
-		return "absent"
-	case Record:
-		var names []string
-		for name := range v.Fields() {
-			names = append(names, name)
-		}
-		return "a record with " + listNames(names)
-	}
-	return "the " + v.Kind().String() + " " + v.Brief(60)
-}
-
-func listNames(names []string) string {
-	const most = 20
-	if len(names) == 0 {
-		return "none"
-	}
-	shown := slices.Clone(names[:min(len(names), most)])
-	for i, name := range shown {
-		shown[i] = quoteName(name)
-	}
-	if len(names) > most {
-		shown = append(shown, fmt.Sprintf("%d more", len(names)-most))
-	}
-	return strings.Join(shown, ", ")
-}
-
-// Picks are the named choices of one step. The zero Picks has none.
-type Picks struct {
-	fields   Value
-	optional bool // each is wrapped in Some or is None, as --mbt writes them
-}
-
-// NewPicks returns the fields of a Record as picks.
-func NewPicks(record Value) Picks { return Picks{fields: record} }
-
-// Get returns a pick, and whether there is one of that name. The value is
-// Absent if the pick was not made on this step.
-func (p Picks) Get(name string) (Value, bool) {
-	v := p.fields.Field(name)
-	return p.unwrap(v), v.n != nil
-}
-
-// All yields every pick as [Picks.Get] would, sorted by name.
-func (p Picks) All() iter.Seq2[string, Value] {
-	return func(yield func(string, Value) bool) {
-		for name, v := range p.fields.Fields() {
-			if !yield(name, p.unwrap(v)) {
-				return
-			}
-		}
-	}
-}
-
-func (p Picks) unwrap(v Value) Value {
-	switch {
-	case !p.optional || !v.isOption():
-		return v
-	case v.n.str == "Some":
-		return v.Payload()
-	}
-	return Value{}
 }

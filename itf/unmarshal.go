@@ -123,6 +123,8 @@ func (c *Codec) fields(v Value, rv reflect.Value, t *goType, fields []*goField) 
 		case v.At(i) == mask:
 		case f == nil:
 			_, err = t.field(v.n.items[2*i].n.str)
+		case slices.Contains(fields[:i], f):
+			err = fmt.Errorf("it would share the field %s of %s with another; tag a field for each", f.name, t.Type)
 		default:
 			err = c.decode(v.At(i), f.write(rv), f.typ)
 		}
@@ -216,7 +218,7 @@ func (c *Codec) constant(v Value, t *goType) reflect.Value {
 		if !v.Payload().IsUnit() || !rv.IsValid() || !rv.Type().AssignableTo(t.Type) {
 			continue
 		}
-		if g := typeOf(rv.Type()); g.stringer || g.kind == reflect.String && !t.sum {
+		if g := typeOf(rv.Type()); g.stringer || g.kind == reflect.String {
 			if text, err := tagText(rv, g, v.n.str); err == nil && text == v.n.str {
 				return rv
 			}
@@ -262,6 +264,8 @@ func (c *Codec) member(v Value, rv reflect.Value, t *goType) error {
 		rv.Set(reflect.ValueOf(v))
 	case v.Tag() == "None":
 		rv.SetZero()
+	case v.Tag() == "Some":
+		return Under(c.decode(v.Payload(), rv, t), named("Some"))
 	case v.n.kind == Variant:
 		return fmt.Errorf("no type that implements %s is known for the tag %s; list one in Variants", t.Type, quoteName(v.n.str))
 	default:

@@ -36,6 +36,7 @@ type Value struct{ n *node }
 type node struct {
 	kind     Kind
 	from, to uint32 // the span of the trace's text that it was parsed from
+	shape    uint32 // the same for values that guide Marshal alike
 	hash     uint64
 	num      int64   // Bool, and an Int that fits
 	str      string  // Str, a Variant's tag, the digits of a wide Int

@@ -1,0 +1,125 @@
+package core
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+)
+
+type variable struct {
+	index  int    // among the fields of a state
+	name   string // the shortest that is clear
+	full   string
+	claims []*claim
+	whole  *claim // reads or ignores all of it
+
+	// On this pass over the readers:
+	supplier       *Reader // the reader of several that gave it
+	withoutResults bool    // a reader lacked the parts that Returns claims
+}
+
+func (v *variable) isIgnored() bool { return v.whole != nil && v.whole.role == ignored }
+
+// reader returns what gives the whole variable so far on this pass, or nil.
+func (v *variable) reader() *Reader {
+	if v.supplier == nil && v.whole != nil {
+		return v.whole.reader
+	}
+	return v.supplier
+}
+
+// isTakenBefore reports whether r's value for the variable is of no use.
+func (v *variable) isTakenBefore(r *Reader) bool {
+	return v.isIgnored() || v.reader() != nil && v.reader().Rank < r.Rank
+}
+
+// plan is what is compared with what, for one driver and one trace.
+type plan struct {
+	view      View
+	first     itf.State
+	variables []variable
+	reads     []*claim
+	groups    []*Reader
+	returns   map[*Handler]*claim
+}
+
+func newPlan(d *Driver, steps []Step) (*plan, error) {
+	first := steps[0].After
+	p := &plan{view: d.View, first: first, variables: make([]variable, 0, first.Vars.Len())}
+	for full := range first.Vars.Fields() {
+		p.variables = append(p.variables, variable{index: len(p.variables), name: first.ShortName(full), full: full})
+	}
+	for i := range d.Readers {
+		r := &d.Readers[i]
+		if r.Read == nil {
+			return nil, fmt.Errorf("%w: the reader of %q has no Read", ErrRead, r.Path)
+		}
+		if r.Path == "" {
+			p.groups = append(p.groups, r)
+			continue
+		}
+		c, err := p.claim(r.Path, read, r, steps)
+		if err != nil {
+			return nil, &StepError{Reader: r.At, Err: err}
+		}
+		p.reads = append(p.reads, c)
+	}
+	slices.SortStableFunc(p.groups, func(a, b *Reader) int { return cmp.Compare(a.Rank, b.Rank) })
+	for _, path := range append(slices.Clip(d.Ignore), d.View.ActionPath, d.View.NondetPath) {
+		if path == "" || (path == d.View.ActionPath || path == d.View.NondetPath) && p.isRead(path) {
+			continue
+		}
+		if _, err := p.claim(path, ignored, nil, steps); err != nil {
+			return nil, fmt.Errorf("IgnoreState: %w", err)
+		}
+	}
+	if err := p.claimResults(d, steps); err != nil {
+		return nil, err
+	}
+	if len(d.Readers)+len(d.Ignore)+len(p.returns) == 0 && p.checkAllClaimed(&steps[0]) == nil {
+		return nil, fmt.Errorf("%w: the trace holds nothing but its actions, so nothing would be compared; if the handlers do the checking, say so with IgnoreState(%#q)",
+			ErrMissingState, p.variables[0].name)
+	}
+	return p, nil
+}
+
+func (p *plan) isRead(path string) bool {
+	return slices.ContainsFunc(p.reads, func(c *claim) bool { return c.reader.Path == path })
+}
+
+// resolve returns the variable that a path starts at.
+func (p *plan) resolve(path itf.Path) (*variable, error) {
+	full, err := p.first.Resolve(path[0].Name)
+	if err != nil {
+		return nil, fmt.Errorf("%w%s", err, p.view.pathHint(p.first, path))
+	}
+	return &p.variables[slices.IndexFunc(p.variables, func(v variable) bool { return v.full == full })], nil
+}
+
+func (p *plan) claim(text string, role role, reader *Reader, steps []Step) (*claim, error) {
+	path, err := itf.ParsePath(text)
+	if err != nil {
+		return nil, err
+	}
+	v, err := p.resolve(path)
+	if err != nil {
+		return nil, err
+	}
+	c := &claim{role: role, variable: v, path: path[1:], reader: reader}
+	for _, other := range v.claims {
+		if other.role != read || role == returned || other.path.String() != c.path.String() {
+			continue
+		}
+		if role == read {
+			return nil, fmt.Errorf("%w: %s has two readers%s", ErrDuplicate, c.fullPath(), declaredAt(other.reader.At, reader.At))
+		}
+		return nil, fmt.Errorf("%w: %s is both read and ignored; drop one of the two", ErrDuplicate, c.fullPath())
+	}
+	v.claims = append(v.claims, c)
+	if len(c.path) == 0 && role != returned {
+		v.whole = c
+	}
+	return c, c.checkFits(steps)
+}

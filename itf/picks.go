@@ -1,0 +1,40 @@
+package itf
+
+import "iter"
+
+// Picks are the named choices of one step. The zero Picks has none.
+type Picks struct {
+	fields   Value
+	optional bool // each is wrapped in Some or is None, as --mbt writes them
+}
+
+// NewPicks returns the fields of a Record as picks.
+func NewPicks(record Value) Picks { return Picks{fields: record} }
+
+// Get returns a pick, and whether there is one of that name. The value is
+// Absent if the pick was not made on this step.
+func (p Picks) Get(name string) (Value, bool) {
+	v := p.fields.Field(name)
+	return p.unwrap(v), v.n != nil
+}
+
+// All yields every pick as [Picks.Get] would, sorted by name.
+func (p Picks) All() iter.Seq2[string, Value] {
+	return func(yield func(string, Value) bool) {
+		for name, v := range p.fields.Fields() {
+			if !yield(name, p.unwrap(v)) {
+				return
+			}
+		}
+	}
+}
+
+func (p Picks) unwrap(v Value) Value {
+	switch {
+	case !p.optional || !v.isOption():
+		return v
+	case v.n.str == "Some":
+		return v.Payload()
+	}
+	return Value{}
+}
