@@ -87,7 +87,7 @@ type slab[T any] struct {
 
 func (s *slab[T]) take(n int) []T {
 	if s.used+n > len(s.chunk) {
-		s.chunk, s.used = make([]T, max(n, min(2*len(s.chunk), 256))), 0
+		s.chunk, s.used = make([]T, max(n, min(len(s.chunk)+len(s.chunk)/4+1, 256))), 0
 		s.chunks++
 	}
 	s.used += n

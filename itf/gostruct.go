@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"unsafe"
 )
 
 type goField struct {
@@ -147,7 +148,7 @@ func exposed(rv reflect.Value) reflect.Value {
 	if rv.CanSet() {
 		return rv
 	}
-	return reflect.NewAt(rv.Type(), rv.Addr().UnsafePointer()).Elem()
+	return reflect.NewAt(rv.Type(), unsafe.Pointer(rv.UnsafeAddr())).Elem()
 }
 
 // open prepares a struct for reading its fields.

@@ -14,6 +14,7 @@ import (
 type goType struct {
 	reflect.Type
 	kind      reflect.Kind
+	size      uintptr
 	name      string // without type arguments
 	elem, key *goType
 	yields    int // 1 for an iter.Seq, of elem; 2 for an iter.Seq2, of key and elem
@@ -77,7 +78,7 @@ func study(t reflect.Type, made map[reflect.Type]*goType) *goType {
 	}
 	pointer := reflect.PointerTo(t)
 	g := &goType{
-		Type: t, kind: t.Kind(),
+		Type: t, kind: t.Kind(), size: t.Size(),
 		marshaler: pointer.Implements(reflect.TypeFor[Marshaler]()),
 		text:      pointer.Implements(reflect.TypeFor[encoding.TextMarshaler]()),
 		stringer:  pointer.Implements(reflect.TypeFor[fmt.Stringer]()),

@@ -78,14 +78,6 @@ func (e *encoder) any(x any, like Value) (Value, error) {
 
 func (e *encoder) encode(rv reflect.Value, t *goType, like Value) (Value, error) {
 	switch like.Kind() {
-	case Int:
-		if t.predeclared && t.kind == reflect.Int && like.n.str == "" && like.n.num == rv.Int() {
-			return like, nil
-		}
-	case Str:
-		if t.predeclared && t.kind == reflect.String {
-			return e.str(rv.String(), like), nil
-		}
 	case Absent:
 		return e.guess(rv, t, 0), nil
 	case Masked:
@@ -280,10 +272,10 @@ func (e *encoder) structFields(rv reflect.Value, t *goType, fields []*goField, l
 		case v == mask:
 		case f == nil:
 			_, err = t.field(like.n.items[2*i].n.str)
-		case f.hidden:
-			v, err = e.field(rv, f, v)
+		case !f.hidden && f.typ.predeclared && isPlainly(rv.Field(f.index[0]), v.n):
+			continue
 		default:
-			v, err = e.encode(rv.Field(f.index[0]), f.typ, v)
+			v, err = e.field(rv, f, v)
 		}
 		if err != nil {
 			return Value{}, Under(err, like.address(i))
@@ -299,6 +291,15 @@ func (e *encoder) structFields(rv reflect.Value, t *goType, fields []*goField, l
 		return like, nil
 	}
 	return e.pop(like.n.kind, base, like), nil
+}
+
+// isPlainly is a shortcut for the commonest fields: it reports whether rv is a
+// string or an int that agrees with like.
+func isPlainly(rv reflect.Value, like *node) bool {
+	if rv.Kind() == reflect.String {
+		return like.kind == Str && like.str == rv.String()
+	}
+	return rv.Kind() == reflect.Int && like.kind == Int && like.str == "" && like.num == rv.Int()
 }
 
 func (e *encoder) field(rv reflect.Value, f *goField, like Value) (Value, error) {

@@ -2,12 +2,11 @@ package itf
 
 import (
 	"cmp"
+	"hash/maphash"
 	"iter"
 	"reflect"
 	"slices"
 	"unsafe"
-
-	"github.com/cespare/xxhash/v2"
 )
 
 func (g *goType) holdsSet() bool {
@@ -147,6 +146,8 @@ func (n *node) guides() (positions []int) {
 	return positions
 }
 
+var fingerprintSeed = maphash.MakeSeed()
+
 // locate returns the position and value of rv's counterpart, or -1 and rv's own value.
 func (e *encoder) locate(s *search, rv reflect.Value, t *goType) (int, Value, error) {
 	n, stride := s.like.n, s.like.n.kind.stride()
@@ -156,8 +157,8 @@ func (e *encoder) locate(s *search, rv reflect.Value, t *goType) (int, Value, er
 	// Most elements were there a step ago, bit for bit. Their counterpart then is
 	// only tried as a guide, so a stale or colliding memory does no harm.
 	memory, guide := new(uint64), s.served
-	if n.table != nil && rv.CanAddr() {
-		memory = &e.recent[xxhash.Sum64(unsafe.Slice((*byte)(rv.Addr().UnsafePointer()), t.Size()))%uint64(len(e.recent))]
+	if rv.CanAddr() {
+		memory = &e.recent[maphash.Bytes(fingerprintSeed, unsafe.Slice((*byte)(unsafe.Pointer(rv.UnsafeAddr())), t.size))%uint64(len(e.recent))]
 		if remembered := n.withHash(*memory); remembered >= 0 {
 			guide = remembered
 		}

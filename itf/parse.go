@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 	"unsafe"
 
+	"github.com/cespare/xxhash/v2"
 	"github.com/tdewolff/parse/v2"
 	"github.com/tdewolff/parse/v2/json"
 )
@@ -26,13 +27,16 @@ type parser struct {
 	token  string
 	depth  int
 	values int
+
+	escapes bool       // the text has a backslash somewhere
+	recent  [256]Value // by how their text starts: hints for what stood elsewhere
 }
 
 // newParser takes over text: the strings of the values it makes point into it.
 func newParser(text []byte) *parser {
 	p := &parser{text: asString(text), input: parse.NewInputBytes(text)}
-	p.tokens = json.NewParser(p.input)
-	p.nodes.chunk = make([]node, min(len(text)/96+8, 256))
+	p.tokens, p.escapes = json.NewParser(p.input), strings.IndexByte(p.text, '\\') >= 0
+	p.nodes.chunk = make([]node, min(len(text)/128+8, 256))
 	p.items.chunk = make([]Value, min(len(text)/32+8, 256))
 	p.stack = make([]Value, 0, 64)
 	return p
@@ -67,7 +71,7 @@ func (p *parser) want(kind json.GrammarType, what string) {
 
 // string returns the content of the current string token.
 func (p *parser) string() string {
-	if strings.IndexByte(p.token, '\\') < 0 {
+	if !p.escapes || strings.IndexByte(p.token, '\\') < 0 {
 		return p.token[1 : len(p.token)-1]
 	}
 	return p.unescape()
@@ -163,8 +167,12 @@ func (p *parser) fresh(hint Value) Value {
 }
 
 func (p *parser) composite(hint Value) (v Value) {
-	p.enter()
 	from := p.input.Offset() - 1
+	recent := &p.recent[uint8(xxhash.Sum64String(p.text[from:min(from+31, len(p.text))]))]
+	if p.repeats(*recent) {
+		return *recent
+	}
+	p.enter()
 	if p.kind == json.StartArrayGrammar {
 		v = p.elements(List, hint)
 	} else {
@@ -172,6 +180,7 @@ func (p *parser) composite(hint Value) (v Value) {
 	}
 	v.n.from, v.n.to = uint32(from), uint32(p.input.Offset())
 	p.depth--
+	*recent = v
 	return v
 }
 

@@ -14,7 +14,7 @@ type table struct {
 
 func newTable(items []Value, stride int) *table {
 	count := len(items) / stride
-	size := 2 << bits.Len(uint(count))
+	size := 4 << bits.Len(uint(count))
 	cells := make([]int32, size+count)
 	t := &table{slots: cells[:size], next: cells[size:]}
 	for i := count - 1; i >= 0; i-- {
@@ -34,34 +34,35 @@ func (t *table) slot(items []Value, stride int, hash uint64) *int32 {
 	}
 }
 
-// withHash returns the position of the first element with a hash, or -1. It is
-// always -1 without a table.
+// withHash returns the position of the first element of a Set, or key of a Map,
+// that has a hash, or -1.
 func (n *node) withHash(hash uint64) int {
 	if n.table == nil {
-		return -1
+		return n.scan(hash, 0)
 	}
 	return int(*n.table.slot(n.items, n.kind.stride(), hash)) - 1
 }
 
-// find returns the position of the first element of a Set, or key of a Map,
-// that equals v, or -1. If taken is not nil it runs parallel to n.items, and
-// positions that hold a value there are passed over.
-func (n *node) find(v Value, taken []Value) int {
-	stride, hash := n.kind.stride(), v.Hash()
-	fits := func(at int) bool {
-		return n.items[at].Hash() == hash && (taken == nil || taken[at].n == nil) && n.items[at].Equal(v)
-	}
-	if n.table == nil {
-		for i, at := 0, 0; at < len(n.items); i, at = i+1, at+stride {
-			if fits(at) {
-				return i
-			}
+func (n *node) scan(hash uint64, from int) int {
+	for i, stride := from, n.kind.stride(); i*stride < len(n.items); i++ {
+		if n.items[i*stride].Hash() == hash {
+			return i
 		}
-		return -1
 	}
-	i := n.withHash(hash)
-	for i >= 0 && !fits(i*stride) {
-		i = int(n.table.next[i]) - 1
+	return -1
+}
+
+// find returns the position of the first element or key that equals v, or -1.
+// If taken is not nil it runs parallel to n.items, and positions that hold a
+// value there are passed over.
+func (n *node) find(v Value, taken []Value) int {
+	i, stride := n.withHash(v.Hash()), n.kind.stride()
+	for i >= 0 && (taken != nil && taken[i*stride].n != nil || !n.items[i*stride].Equal(v)) {
+		if n.table == nil {
+			i = n.scan(v.Hash(), i+1)
+		} else {
+			i = int(n.table.next[i]) - 1
+		}
 	}
 	return i
 }
