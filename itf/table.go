@@ -14,7 +14,7 @@ type table struct {
 
 func newTable(items []Value, stride int) *table {
 	count := len(items) / stride
-	size := 4 << bits.Len(uint(count))
+	size := 2 << bits.Len(uint(count))
 	cells := make([]int32, size+count)
 	t := &table{slots: cells[:size], next: cells[size:]}
 	for i := count - 1; i >= 0; i-- {

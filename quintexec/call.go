@@ -86,6 +86,7 @@ var started = time.Now().Add(-time.Second)
 type job struct {
 	args    flags
 	pattern string
+	long    bool // a part of a batch that was split
 	// collect checks what Quint left in dir, and adds it to the entry.
 	collect func(ctx context.Context, o *outcome, dir string, e *cache.Entry) error
 }
@@ -93,7 +94,7 @@ type job struct {
 // do returns the job's entry, running Quint if there is no usable one.
 func (s *session) do(ctx context.Context, j job, usable func(*cache.Entry) bool) (*cache.Entry, error) {
 	return s.store.Get(ctx, s.key(j.args), usable, func(dir string, e *cache.Entry) error {
-		release, err := s.store.Lock(ctx, slots()...)
+		release, err := s.takeSlot(ctx, j.long)
 		if err != nil {
 			return err
 		}

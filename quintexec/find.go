@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"golang.org/x/mod/semver"
-
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/proc"
 )
 
 const (
@@ -36,14 +34,6 @@ type Quint struct {
 
 func (q *Quint) atLeast(version string) bool {
 	return semver.Compare("v"+strings.SplitN(q.Version, "-", 2)[0], "v"+version) >= 0
-}
-
-// argv returns the command line that runs Quint with args.
-func (q *Quint) argv(args ...string) []string {
-	if q.script == "" {
-		return append([]string{q.Path}, args...)
-	}
-	return append([]string{"node", "--max-semi-space-size=32", q.script}, args...)
 }
 
 // Find returns the Quint that specs in dir run with: QUINT_BIN, or else the
@@ -158,13 +148,4 @@ func (q *Quint) askVersion(ctx context.Context) (string, error) {
 		return "", e
 	}
 	return match[1], nil
-}
-
-// start runs Quint in a fixed locale, on which the order of written sets depends.
-func (q *Quint) start(ctx context.Context, dir string, env []string, args ...string) (proc.Exit, error) {
-	exit, err := proc.Run(ctx, dir, append(env, "LC_ALL=C.UTF-8", "FORCE_COLOR=0"), q.argv(args...)...)
-	if err != nil && ctx.Err() == nil {
-		return exit, errorf(ErrNotFound, "%s cannot be started (%v); install Node.js 20 or newer; %s", q.Path, err, committedOnly)
-	}
-	return exit, err
 }

@@ -52,6 +52,13 @@ var _ = Describe("Find", func() {
 		Expect(calls("--version")).To(HaveLen(1))
 	})
 
+	It("does without the tuning that a Node refuses", func(ctx context.Context) {
+		write("pkg/package.json", `{"name": "@informalsystems/quint", "version": "0.35.0"}`)
+		setenv("QUINT_BIN=" + write(home+"/pkg/dist/src/cli.js", ""))
+		write("path/node", "#!/bin/sh\ncase $1 in --*) exit 9;; esac\nfor last; do :; done; echo '{}' >\"$last\"\n")
+		Expect(runner.Typecheck(ctx, write("m.qnt", "module m {}"))).To(MatchJSON("{}"))
+	})
+
 	It("reads an npm package's version without Node, and says when Node is missing", func(ctx context.Context) {
 		write("pkg/package.json", `{"name": "@informalsystems/quint", "version": "0.34.1"}`)
 		setenv("QUINT_BIN=" + write(home+"/pkg/dist/src/cli.js", ""))

@@ -7,13 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
-
-	"github.com/pbnjay/memory"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/cache"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/imports"
@@ -28,6 +26,8 @@ type Runner struct {
 	Progress func(text string)
 
 	noticed sync.Map
+	// longWaiting counts the long jobs that wait for a slot.
+	longWaiting atomic.Int32
 }
 
 func (r *Runner) notice(format string, args ...any) {
@@ -147,21 +147,6 @@ func (s *session) key(args []string) string {
 // RetryVariable names Quint's own environment variable that changes which picks
 // it makes.
 const RetryVariable = "QUINT_RETRY_NONDET_SMALLER_THAN"
-
-// slots returns the locks that bound how many Quint processes run at once, over
-// all processes that share the cache.
-func slots() []string {
-	const bytesPerProcess = 1500 << 20
-	n := runtime.GOMAXPROCS(0)
-	if total := memory.TotalMemory(); total > 0 {
-		n = max(1, min(n, int(total/bytesPerProcess)))
-	}
-	names := make([]string, n)
-	for i := range names {
-		names[i] = "slot-" + strconv.Itoa(i)
-	}
-	return names
-}
 
 // display returns a path from Quint as the user would write it.
 func (s *session) display(path string) string {

@@ -74,6 +74,7 @@ func (s *session) simulate(ctx context.Context, sim Simulation) (*Batch, error) 
 		share := func(total int) int { return (total + len(jobs) - 1 - i) / len(jobs) }
 		counts[i] = share(sim.Traces)
 		jobs[i] = s.simulation(sim, i, counts[i], share(sim.MaxSamples))
+		jobs[i].long = len(jobs) > 1
 	}
 	entries, err := s.doAll(ctx, fmt.Sprintf("Quint to generate %d traces of %s", sim.Traces, s.File), jobs)
 	if err != nil {
