@@ -64,8 +64,7 @@ func (b *Batch) Read(ctx context.Context, i int) ([]byte, error) {
 // doAll runs jobs, as many at once as there are slots, and checks the imports.
 // Its error is that of the first import or job to have one, so it is
 // the same on every run.
-func (s *session) doAll(ctx context.Context, what string, jobs []job) ([]*cache.Entry, error) {
-	defer s.runner.waiting(what)()
+func (s *session) doAll(ctx context.Context, jobs []job) ([]*cache.Entry, error) {
 	entries, errs := make([]*cache.Entry, len(jobs)), make([]error, len(jobs))
 	contexts, cancels := make([]context.Context, len(jobs)), make([]context.CancelFunc, len(jobs))
 	for i := range jobs {
@@ -94,7 +93,8 @@ func (s *session) doAll(ctx context.Context, what string, jobs []job) ([]*cache.
 }
 
 func (s *session) checkImports(ctx context.Context) error {
-	_, err := s.doAll(ctx, "Quint to parse the imports of "+s.File, nil)
+	defer s.runner.waiting("Quint to parse the imports of " + s.File)()
+	_, err := s.doAll(ctx, nil)
 	return err
 }
 

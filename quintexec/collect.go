@@ -1,6 +1,7 @@
 package quintexec
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -15,13 +16,16 @@ const (
 	tracePattern = "t_{seq}.itf.json"
 	// stepsFact is set on an entry if one of its traces has a step.
 	stepsFact = "steps"
+	// sizeFact is the bytes of its traces' states, without the headers, whose
+	// dates vary in length.
+	sizeFact = "size"
 )
 
 func traceFile(i int) string { return strings.Replace(tracePattern, "{seq}", strconv.Itoa(i), 1) }
 
 // collect checks that a call wrote n whole traces, and adds them to the entry.
 func (s *session) collect(o *outcome, dir string, n int, e *cache.Entry, check func(*itf.Trace) *Error) error {
-	var missing, empty int
+	var missing, empty, size int
 	for i := range n {
 		data, err := os.ReadFile(filepath.Join(dir, traceFile(i)))
 		var trace *itf.Trace
@@ -43,7 +47,9 @@ func (s *session) collect(o *outcome, dir string, n int, e *cache.Entry, check f
 			return s.explain(o, err)
 		}
 		e.Add(traceFile(i), data)
+		size += len(data) - bytes.Index(data, []byte(`"states":`))
 	}
+	e.Facts[sizeFact] = strconv.Itoa(size)
 	switch {
 	case missing > 0 && strings.Contains(o.exit.Output, "ITF conversion failed"):
 		return s.explain(o, errorf(ErrNoTraces, "Quint cannot write a state of %s; keep Int and Nat out of its variables and picks", s.File))

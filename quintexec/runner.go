@@ -139,7 +139,7 @@ func (s *session) digest(anyLineEnds bool) string {
 
 // key covers all that decides what a call of Quint writes.
 func (s *session) key(args []string) string {
-	const layout = "2"
+	const layout = "3"
 	retry, set := os.LookupEnv(RetryVariable) // to Quint, empty means 0
 	return cache.Key(append([]string{layout, s.digest(false), s.quint.identity, retry, strconv.FormatBool(set)}, args...)...)
 }

@@ -35,7 +35,8 @@ func (r *Runner) Test(ctx context.Context, script Script) (*Batch, error) {
 	}
 	return withBackend(ctx, r, script.Spec, func(s *session) (*Batch, error) {
 		j := s.test(script)
-		entries, err := s.doAll(ctx, "quint test "+s.File, []job{j})
+		defer r.waiting("quint test " + s.File)()
+		entries, err := s.doAll(ctx, []job{j})
 		if err != nil {
 			return nil, err
 		}
@@ -178,7 +179,8 @@ func (r *Runner) Label(ctx context.Context, spec Spec, seed uint64, run string) 
 			}
 			return s.collect(o, dir, 1, e, func(*itf.Trace) *Error { return nil })
 		}}
-		entries, err := s.doAll(ctx, "Quint to trace the run "+run+" of "+s.File, []job{j})
+		defer r.waiting("Quint to trace the run " + run + " of " + s.File)()
+		entries, err := s.doAll(ctx, []job{j})
 		if err != nil {
 			return nil, err
 		}

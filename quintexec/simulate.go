@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -53,39 +52,32 @@ func (r *Runner) Simulate(ctx context.Context, sim Simulation) (*Batch, error) {
 	return withBackend(ctx, r, sim.Spec, func(s *session) (*Batch, error) { return s.simulate(ctx, sim) })
 }
 
-// parts returns the number of processes to split a batch over. Each costs
-// Quint's start-up, and holds all its states in memory; past a few, both the
-// number of parts and their size grow with the root of the batch.
-func (sim Simulation) parts() int {
-	const statesPerPart, few = 3000, 8
-	if sim.Reaching != "" { // Quint stops at the first trace to reach it
-		return sim.Traces
-	}
-	n := float64(sim.Traces) * float64(sim.MaxSteps+1) / statesPerPart
-	if n <= 1 {
-		return 1
-	}
-	return min(sim.Traces, 2*int(math.Ceil(min(n, math.Sqrt(few*n))/2)))
-}
-
 func (s *session) simulate(ctx context.Context, sim Simulation) (*Batch, error) {
-	jobs, counts := make([]job, sim.parts()), make([]int, sim.parts())
-	for i := range jobs {
-		share := func(total int) int { return (total + len(jobs) - 1 - i) / len(jobs) }
-		counts[i] = share(sim.Traces)
-		jobs[i] = s.simulation(sim, i, counts[i], share(sim.MaxSamples))
-		jobs[i].long = len(jobs) > 1
-	}
-	entries, err := s.doAll(ctx, fmt.Sprintf("Quint to generate %d traces of %s", sim.Traces, s.File), jobs)
-	if err != nil {
-		return nil, err
-	}
-	var items []item
-	moved := false
-	for i, e := range entries {
-		moved = moved || e.Facts[stepsFact] != ""
-		for k := 0; k < counts[i] && (sim.Reaching == "" || len(e.Sums) > 0); k++ {
-			items = append(items, item{job: jobs[i], entry: e, file: traceFile(k)})
+	defer s.runner.waiting(fmt.Sprintf("Quint to generate %d traces of %s", sim.Traces, s.File))()
+	var (
+		jobs        []job
+		entries     []*cache.Entry
+		items       []item
+		asked, size int
+		moved       bool
+	)
+	for asked < sim.Traces {
+		counts, first := sim.nextParts(asked, size), len(jobs)
+		for _, count := range counts {
+			j := s.simulation(sim, len(jobs), count, sim.samples(asked+count)-sim.samples(asked))
+			j.long = len(counts) > 1
+			jobs, asked = append(jobs, j), asked+count
+		}
+		made, err := s.doAll(ctx, jobs[first:])
+		if err != nil {
+			return nil, err
+		}
+		for i, e := range made {
+			bytes, _ := strconv.Atoi(e.Facts[sizeFact])
+			entries, size, moved = append(entries, e), size+bytes, moved || e.Facts[stepsFact] != ""
+			for k := 0; k < counts[i] && (sim.Reaching == "" || len(e.Sums) > 0); k++ {
+				items = append(items, item{job: jobs[first+i], entry: e, file: traceFile(k)})
+			}
 		}
 	}
 	var e *Error

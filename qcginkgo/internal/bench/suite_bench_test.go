@@ -117,6 +117,12 @@ func BenchmarkScale(b *testing.B) {
 			s := samples{}
 			for b.Loop() {
 				env := append(freshEnvironment(b), "QUINT_SEED=1", "QUINT_TRACES="+w[1], "QUINT_MAX_STEPS="+w[2])
+				if w[1] == "100" { // the others are beyond a single Node, or nearly
+					cmd := bare(b, w[0], 1)[0]
+					cmd.Args[slices.Index(cmd.Args, "--max-steps")+1] = w[2]
+					seconds, _ := timed(b, 0, cmd)
+					s.add("bare-s", seconds)
+				}
 				for _, name := range []string{"cold", "cached"} {
 					seconds, output := timed(b, 0, suite(env, "-ginkgo.label-filter="+w[0]))
 					s.add(name+"-s", seconds)
