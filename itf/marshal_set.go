@@ -36,7 +36,9 @@ func contents(rv reflect.Value, t *goType, asSet bool, expected int) iter.Seq2[r
 		case rv.IsNil():
 		case t.kind == reflect.Map:
 			key, value := reflect.New(t.key.Type).Elem(), reflect.New(t.elem.Type).Elem()
-			for it := rv.MapRange(); it.Next(); {
+			var state reflect.MapIter // MapRange would put it on the heap
+			it := &state
+			for it.Reset(rv); it.Next(); {
 				key.SetIterKey(it)
 				if t.elem.kind != reflect.Struct || !asSet {
 					value.SetIterValue(it)

@@ -12,6 +12,9 @@ import (
 // ParsePath reads a path: a variable's name, then any number of .field, .Tag,
 // [index], [key] and [*], with keys in Quint's syntax. Its errors wrap [ErrPath].
 func ParsePath(text string) (Path, error) {
+	if isName(text) {
+		return Path{{Name: text}}, nil
+	}
 	p := pathParser{}
 	p.Init(strings.NewReader(text))
 	p.Mode = scanner.ScanIdents | scanner.ScanStrings
