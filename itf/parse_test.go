@@ -144,6 +144,7 @@ func TestParseErrors(t *testing.T) {
 		{`{"states":[] "vars":[]}`, `trace:1:14: not valid JSON: unexpected '"'; restore the file or record it again`},
 		{`{"vars":[]}`, `trace:1:11: there is no "states" array, so this is not an ITF trace`},
 		{`{"states":[],"states":[]}`, `trace:1:23: "states" is given twice`},
+		{`{"loop":1,"states":[{}]}`, "trace:1:24: loop is 1, which is the index of no state"},
 		{`{"states":[1]}`, `trace:1:12: expected a state, which is a JSON object, found "1"`},
 		{"{\x00\"\x00s\x00", "trace:1:2: a NUL byte: the file is binary, or UTF-16 without a byte-order mark; save it as UTF-8"},
 		{string(traceOf("\"\xe4\"")), "trace:1:18: the text is not UTF-8; save the file as UTF-8"},

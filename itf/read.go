@@ -149,6 +149,9 @@ func (p *parser) trace() *Trace {
 	if t.States == nil {
 		p.fail(`there is no "states" array, so this is not an ITF trace`)
 	}
+	if t.Loop < -1 || t.Loop >= len(t.States) {
+		p.fail("loop is %d, which is the index of no state", t.Loop)
+	}
 	t.adoptOldLabels(declared)
 	t.spreadParams()
 	return t

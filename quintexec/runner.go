@@ -109,7 +109,7 @@ func (s *session) read() (err error) {
 		err = e.Err
 	}
 	if err != nil {
-		return errorf(ErrSpec, "%s cannot be read (%v); the path is taken from the folder that the test runs in", s.File, err)
+		return errorf(ErrSpec, "%s cannot be read (%v); the path is taken from the working folder, which for a test is its package", s.File, err)
 	}
 	return nil
 }

@@ -53,6 +53,8 @@ func (o *initOptions) run(cmd *cobra.Command) error {
 		return usagef("--ints is %q; it must be int, big or auto", o.ints)
 	case !strings.HasSuffix(o.output, "_test.go"):
 		return usagef("--output is %q; it must end in _test.go", o.output)
+	case strings.ContainsAny(filepath.Base(o.output)[:1], "_."):
+		return usagef("--output is %q; Go ignores a file whose name starts with _ or .", o.output)
 	case err == nil:
 		return fmt.Errorf("%s exists, and is left as it is; name another file with --output", o.output)
 	}
@@ -94,6 +96,9 @@ func (o *initOptions) run(cmd *cobra.Command) error {
 			return err
 		}
 		say(out, "wrote %s", file)
+	}
+	if pkg.Constrained != "" {
+		warn("the suite runs only under the build constraint of " + pkg.Constrained + ", which calls RunSpecs; without its tags, go test runs nothing")
 	}
 	for _, note := range spec.Notes {
 		warn(note)

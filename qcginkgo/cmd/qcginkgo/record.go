@@ -64,7 +64,8 @@ earlier traces, and never a file that it did not write or that was edited since.
 	return cmd
 }
 
-var unfitForName = regexp.MustCompile(`[^\pL\pN_.-]+`)
+// A name has no hyphen, or its glob could take in another's traces.
+var unfitForName = regexp.MustCompile(`[^\pL\pN_.]+`)
 
 func recordingName(spec quintexec.Spec) string {
 	return unfitForName.ReplaceAllString(cmp.Or(spec.Main, stem(spec.File)), "_")
@@ -72,7 +73,7 @@ func recordingName(spec quintexec.Spec) string {
 
 func (o *recordOptions) run(cmd *cobra.Command) error {
 	if o.to.Name = cmp.Or(o.to.Name, recordingName(o.sim.Spec)); unfitForName.MatchString(o.to.Name) {
-		return usagef("--name is %q; it may hold letters, digits and _ . -", o.to.Name)
+		return usagef("--name is %q; it may hold letters, digits, _ and .", o.to.Name)
 	}
 	for _, name := range []string{"traces", "max-steps", "max-samples"} {
 		if n, _ := cmd.Flags().GetInt(name); n < 1 && cmd.Flags().Changed(name) {
@@ -90,8 +91,9 @@ func (o *recordOptions) run(cmd *cobra.Command) error {
 	if last != nil && last.Spec != relative(o.to.Dir, o.sim.File) {
 		other := filepath.Join(o.to.Dir, last.Spec)
 		theirs, err := os.Stat(other)
-		if ours, _ := os.Stat(o.sim.File); err == nil && !os.SameFile(ours, theirs) {
-			return fmt.Errorf("the traces named %s in %s are those of %s; choose another --name or --dir", o.to.Name, o.to.Dir, other)
+		if ours, _ := os.Stat(o.sim.File); err == nil && !os.SameFile(ours, theirs) || err != nil && last.Fingerprint != fingerprint {
+			return fmt.Errorf("the traces named %s in %s are those of %s; choose another --name or --dir or, if that spec became this one, delete %[1]s.recording",
+				o.to.Name, o.to.Dir, other)
 		}
 	}
 	if o.check {
@@ -110,6 +112,11 @@ func (o *recordOptions) verify(cmd *cobra.Command, last *recording.Manifest, fin
 	faults, err := o.to.Check(last, fingerprint)
 	if err != nil {
 		return err
+	}
+	for _, flag := range shapingFlags(cmd.Flags()) {
+		if name, _, _ := strings.Cut(flag, "="); name != "--check" && name != "--name" && !slices.Contains(last.Flags, flag) {
+			faults = append(faults, "it was not recorded with "+flag)
+		}
 	}
 	if faults != nil {
 		again := append([]string{"go", "tool", "qcginkgo", "record", o.sim.File}, last.Flags...)
@@ -133,6 +140,9 @@ func (o *recordOptions) record(cmd *cobra.Command, fingerprint string) error {
 		return usageError{err}
 	} else if err != nil {
 		return err
+	}
+	if o.sim.Backend != "" && o.sim.Backend != batch.Backend {
+		warn("QUINT_BACKEND chooses " + batch.Backend + " over " + o.sim.Backend + ", which gives other traces")
 	}
 	distinct, moves, err := survey(ctx, batch, o.view)
 	if err != nil {
@@ -165,6 +175,9 @@ func (o *recordOptions) record(cmd *cobra.Command, fingerprint string) error {
 		return err
 	}
 	for _, name := range edited {
+		if slices.Contains(manifest.Traces, name) {
+			return errors.New(filepath.Join(o.to.Dir, name) + recording.EditedAdvice)
+		}
 		warn(filepath.Join(o.to.Dir, name) + " is not as it was recorded, and is left as it is")
 	}
 	out := cmd.OutOrStdout()

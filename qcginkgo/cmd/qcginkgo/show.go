@@ -65,6 +65,9 @@ func (o *showOptions) run(cmd *cobra.Command, file string) error {
 		return err
 	}
 	if o.html != "-" {
+		if old, err := os.ReadFile(o.html); err == nil && !page.IsOurs(old) {
+			return fmt.Errorf("%s exists and is no page of a trace, so it is left as it is; name another file", o.html)
+		}
 		return os.WriteFile(o.html, html.Bytes(), 0o666)
 	}
 	_, err = html.WriteTo(cmd.OutOrStdout())

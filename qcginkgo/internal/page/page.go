@@ -2,6 +2,7 @@
 package page
 
 import (
+	"bytes"
 	_ "embed"
 	"fmt"
 	"html/template"
@@ -70,4 +71,9 @@ func Write(w io.Writer, p Page) error {
 		view.State = shorten(variables(p.Steps[f.Step].After, stateWidth), maxRows)
 	}
 	return layout.Execute(w, view)
+}
+
+// IsOurs reports whether a file's content is a page that Write wrote.
+func IsOurs(content []byte) bool {
+	return bytes.Contains(content, []byte(`<meta name="generator" content="qcginkgo">`))
 }

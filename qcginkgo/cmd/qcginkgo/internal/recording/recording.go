@@ -22,6 +22,9 @@ const (
 	digestLength = 12
 )
 
+// EditedAdvice follows the name of a recording's trace that has been changed.
+const EditedAdvice = " is not as it was recorded (delete it, or rename it to keep it)"
+
 // Recording is the traces of one name in a folder, and their manifest.
 type Recording struct{ Dir, Name string }
 
@@ -112,6 +115,11 @@ func (r Recording) Check(m *Manifest, fingerprint string) (faults []string, err 
 	}
 	for _, name := range without(m.Traces, slices.Concat(own, edited)) {
 		faults = append(faults, name+" is missing")
+	}
+	for _, name := range edited {
+		if slices.Contains(m.Traces, name) {
+			faults = append(faults, name+EditedAdvice)
+		}
 	}
 	for _, name := range without(own, m.Traces) {
 		faults = append(faults, name+" is left from another recording")

@@ -8,8 +8,10 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
+	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,6 +22,8 @@ type Package struct {
 	Name string
 	// HasBootstrap is set if a test in the folder calls RunSpecs.
 	HasBootstrap bool
+	// Constrained names that test's file, if a build constraint leaves it out.
+	Constrained string
 
 	taken scope
 }
@@ -30,6 +34,9 @@ func Open(dir string) (*Package, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, err := os.Stat(dir); err != nil {
+		return nil, fmt.Errorf("%w; create the folder first", err)
+	}
 	found, err := build.ImportDir(dir, 0)
 	if none := (*build.NoGoError)(nil); errors.As(err, &none) {
 		found.Name = Slug(filepath.Base(dir))
@@ -37,19 +44,35 @@ func Open(dir string) (*Package, error) {
 		return nil, fmt.Errorf("the Go package in %s cannot be read: %w", dir, err)
 	}
 	p := &Package{Name: found.Name + "_test", taken: scope{}}
-	for _, name := range slices.Concat(types.Universe.Names(), []string{found.Name, "init", "main", "errors", "big", "iter", "itf", "testing"}) {
+	for _, name := range slices.Concat(types.Universe.Names(), []string{found.Name, "init", "main", "errors", "big", "iter", "itf", "qc", "testing"}) {
 		p.taken[name] = true
 	}
 	for _, name := range slices.Concat(found.TestGoFiles, found.XTestGoFiles, found.IgnoredGoFiles) {
 		// What parses of a broken file serves; the compiler reports the rest.
 		if file, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.SkipObjectResolution); file != nil {
-			p.HasBootstrap = p.HasBootstrap || strings.HasSuffix(name, "_test.go") && callsRunSpecs(file)
+			if !p.HasBootstrap && strings.HasSuffix(name, "_test.go") && callsRunSpecs(file) {
+				if p.HasBootstrap = true; slices.Contains(found.IgnoredGoFiles, name) {
+					p.Constrained = name
+				}
+			}
 			if file.Name.Name == p.Name {
 				p.taken.addFile(file)
 			}
 		}
 	}
 	return p, nil
+}
+
+var testFunction = regexp.MustCompile(`^(Test|Benchmark|Example|Fuzz)`)
+
+// mayClash reports whether the package declares a name that a dot-import could bring too.
+func (p *Package) mayClash() bool {
+	for name, taken := range p.taken {
+		if taken && token.IsExported(name) && !testFunction.MatchString(name) {
+			return true
+		}
+	}
+	return false
 }
 
 // Base returns the name of the package under test.

@@ -49,13 +49,16 @@ func (p *Package) Model(m Model) ([]byte, error) {
 	g := &goTypes{scope: maps.Clone(p.taken), wide: m.Wide, imports: map[string]bool{"errors": true}, named: map[string]string{}}
 	data := struct {
 		Model
-		Package              string
+		Package, QC          string
 		Standard, Own, Types []string
 		Variants             []string
 		Start                handler
 		Handlers             []handler
 		Readers              [][2]string
 	}{Model: m, Package: p.Name}
+	if p.mayClash() {
+		data.QC = "qc."
+	}
 	for _, v := range m.Variables {
 		data.Readers = append(data.Readers, [2]string{v.Name, g.of(v.Type, v.Name)})
 	}
@@ -88,7 +91,7 @@ func (g *goTypes) handler(a outline.Action) handler {
 		byName = byName && !pick.Ambiguous && itf.SameName(name, pick.Name)
 	}
 	if h.Params = strings.Join(params, ", "); !byName {
-		h.Option = ", Picks(" + strings.Join(names, ", ") + ")"
+		h.Option = "Picks(" + strings.Join(names, ", ") + ")"
 	}
 	return h
 }
