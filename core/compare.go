@@ -74,9 +74,13 @@ func (p *plan) compareGroup(ctx context.Context, differences []Difference, codec
 		return nil, fmt.Errorf("%w: %w", ErrRead, err)
 	}
 	for _, field := range fields {
-		v, err := p.variableFor(field)
-		if err != nil {
-			return nil, err
+		key := fieldName{field.Name, field.Exact}
+		v, known := p.byField[key]
+		if !known {
+			if v, err = p.variableFor(field); err != nil {
+				return nil, err
+			}
+			p.byField[key] = v
 		}
 		if v == nil || v.isTakenBefore(r) {
 			continue

@@ -43,6 +43,12 @@ type plan struct {
 	reads     []*claim
 	groups    []*Reader
 	returns   map[*Handler]*claim
+	byField   map[fieldName]*variable // what the groups' fields have stood for
+}
+
+type fieldName struct {
+	name  string
+	exact bool
 }
 
 func newPlan(d *Driver, steps []Step) (*plan, error) {
@@ -57,7 +63,7 @@ func newPlan(d *Driver, steps []Step) (*plan, error) {
 			return nil, fmt.Errorf("%w: the reader of %q has no Read", ErrRead, r.Path)
 		}
 		if r.Path == "" {
-			p.groups = append(p.groups, r)
+			p.groups, p.byField = append(p.groups, r), map[fieldName]*variable{}
 			continue
 		}
 		c, err := p.claim(r.Path, read, r, steps)

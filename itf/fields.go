@@ -42,7 +42,7 @@ func Fields(x any) (fields []Field, err error) {
 		}
 		slices.SortFunc(fields, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
 	case t.kind == reflect.Struct:
-		rv = addressable(rv)
+		rv, fields = addressable(rv), make([]Field, 0, len(t.fields))
 		for _, f := range t.fields {
 			takes := func(other *goField) bool { return other.tagged && !f.tagged && SameName(other.name, f.name) }
 			if field, err := f.read(rv); err == nil && !slices.ContainsFunc(t.fields, takes) {

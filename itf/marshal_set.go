@@ -113,8 +113,9 @@ func (e *encoder) place(s *search, key, value reflect.Value, t *goType) error {
 		e.stack = append(e.stack, k)
 	case i >= 0:
 		var v Value
-		v, err = e.encode(value, t.elem, s.like.At(i))
-		err = Under(err, Segment{Key: k})
+		if v, err = e.encode(value, t.elem, s.like.n.items[2*i+1]); err != nil {
+			err = Under(err, Segment{Key: k})
+		}
 		e.stack[s.base+2*i], e.stack[s.base+2*i+1] = k, v
 	default:
 		v := e.extra(value, t.elem, s.like.At(0))

@@ -14,7 +14,8 @@ func (e *encoder) sum(rv reflect.Value, t *goType, like Value, member bool) (Val
 	tag, isStruct := like.n.str, t.kind == reflect.Struct
 	switch bare := like.Payload().IsUnit(); {
 	case t.namedAs(tag) && (isStruct || !bare):
-		return e.tagged(tag, like, func(payload Value) (Value, error) { return e.payload(rv, t, payload) })
+		payload, err := e.payload(rv, t, like.Payload())
+		return e.carrying(tag, like, payload, err)
 	case t.tag != nil:
 		return e.tagValue(t.open(rv), t, like)
 	case t.stringer && (!isStruct || bare) || t.kind == reflect.String && (!member || e.codec.lists(rv)):
@@ -60,10 +61,15 @@ func (e *encoder) tagged(tag string, like Value, encode func(payload Value) (Val
 		guide = like.Payload()
 	}
 	payload, err := encode(guide)
+	return e.carrying(tag, like, payload, err)
+}
+
+// carrying returns the variant of a payload that has been encoded.
+func (e *encoder) carrying(tag string, like, payload Value, err error) (Value, error) {
 	switch {
 	case err != nil:
 		return Value{}, Under(err, named(tag))
-	case payload == guide:
+	case payload == like.Payload() && tag == like.n.str:
 		return like, nil
 	}
 	return e.variant(tag, payload), nil

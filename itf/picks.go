@@ -31,10 +31,10 @@ func (p Picks) All() iter.Seq2[string, Value] {
 
 func (p Picks) unwrap(v Value) Value {
 	switch {
+	case p.optional && v.Tag() == "Some":
+		return v.n.items[0]
 	case !p.optional || !v.isOption():
 		return v
-	case v.n.str == "Some":
-		return v.Payload()
 	}
 	return Value{}
 }

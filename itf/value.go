@@ -182,7 +182,7 @@ func (v Value) SameFields(w Value) bool {
 	}
 	a, b := v.n.items, w.n.items
 	for i := 0; i < len(a) && len(a) == len(b); i += 2 {
-		if !a[i].Equal(b[i]) {
+		if a[i] != b[i] && a[i].n.str != b[i].n.str {
 			return false
 		}
 	}
