@@ -82,7 +82,7 @@ type builder struct {
 type slab[T any] struct {
 	chunk  []T
 	used   int
-	chunks int
+	chunks int32
 }
 
 func (s *slab[T]) take(n int) []T {
@@ -95,13 +95,13 @@ func (s *slab[T]) take(n int) []T {
 }
 
 // position is a moment in a slab's life.
-type position struct{ used, chunks int }
+type position struct{ used, chunks int32 }
 
-func (s *slab[T]) position() position { return position{s.used, s.chunks} }
+func (s *slab[T]) position() position { return position{int32(s.used), s.chunks} }
 
 // rewind takes back what was handed out since p.
 func (s *slab[T]) rewind(p position) {
-	s.used = p.used
+	s.used = int(p.used)
 	if s.chunks != p.chunks {
 		s.used = 0
 	}

@@ -204,6 +204,18 @@ type (
 
 func (panicky) String() string { panic("boom") }
 
+func oneThenPanic(yield func(int) bool) {
+	yield(1)
+	panic("boom")
+}
+
+func TestSurplusIteratorThatPanicsIsShown(t *testing.T) {
+	v, err := itf.Marshal([]iter.Seq[int]{oneThenPanic}, literal(`[]`))
+	if want := "[<Go: the iterator iter.Seq[int] panicked: boom>]"; err != nil || v.String() != want {
+		t.Errorf("got %v and %v, want %s", v, err, want)
+	}
+}
+
 func TestMarshalErrors(t *testing.T) {
 	var self any
 	self = &self
@@ -223,6 +235,7 @@ func TestMarshalErrors(t *testing.T) {
 		{literal(`{ id: 1 }`), account{}, "id: itf_test.account embeds a nil pointer"},
 		{literal(`[1]`), []any{self}, "[0]: the Go value is a cycle of pointers"},
 		{literal(`[A]`), []panicky{0}, "[0]: a method of itf_test.panicky panicked: boom"},
+		{literal(`[Set(1)]`), []iter.Seq[int]{oneThenPanic}, "[0]: the iterator iter.Seq[int] panicked: boom"},
 		{literal(`Some(1)`), 1, "the spec has the variant Some(1), which Go's int cannot stand for; use a pointer"},
 		{literal(`(1, 2, 3)`), point{}, "the spec has the tuple (1, 2, 3), which Go's itf_test.point cannot stand for; use a slice, an array or a struct with as many fields"},
 		{trace.States[0].Vars.Field("x"), []int{1}, "[0]: the trace holds <Int>, which its writer could not spell out; leave it out with IgnoreState"},

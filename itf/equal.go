@@ -28,6 +28,7 @@ func (n *node) seal() {
 	if n.str != "" {
 		h = mix(h, xxhash.Sum64String(n.str))
 	}
+	head := uint32(h)
 	switch n.kind {
 	case Set, Map:
 		stride := n.kind.stride()
@@ -42,12 +43,13 @@ func (n *node) seal() {
 			h = mix(h, item.Hash())
 		}
 	}
-	n.hash, n.shape = h, n.outline(uint32(h))
+	n.hash, n.shape = h, n.outline(head, uint32(h))
 }
 
 // outline returns a node's shape: its kinds, tags and field names without its
 // scalars and lengths. A collection of mixed shapes has one of its own, unique.
-func (n *node) outline(unique uint32) uint32 {
+// head is the hash of its kind and tag.
+func (n *node) outline(head, unique uint32) uint32 {
 	shape, items, stride := uint32(n.kind), n.items, n.kind.stride()
 	switch n.kind {
 	case List, Set, Map:
@@ -58,7 +60,7 @@ func (n *node) outline(unique uint32) uint32 {
 		}
 		items = items[:min(stride, len(items))]
 	case Variant:
-		shape += uint32(xxhash.Sum64String(n.str))
+		shape = head
 	}
 	for i, item := range items {
 		part := item.shape()

@@ -10,6 +10,7 @@ import (
 
 type goField struct {
 	index  []int
+	offset uintptr
 	typ    *goType
 	name   string // the tag, or else the Go name
 	tagged bool
@@ -24,7 +25,7 @@ func (g *goType) studyFields(made map[reflect.Type]*goType) {
 		}
 		typ := study(f.Type, made)
 		field := &goField{
-			index: f.Index, typ: typ, name: cmp.Or(tag, f.Name), tagged: tag != "",
+			index: f.Index, offset: f.Offset, typ: typ, name: cmp.Or(tag, f.Name), tagged: tag != "",
 			hidden: len(f.Index) > 1 || !f.IsExported() && !typ.predeclared,
 		}
 		g.hidden = g.hidden || field.hidden
@@ -165,7 +166,7 @@ func (f *goField) read(rv reflect.Value) (reflect.Value, error) {
 		return rv.Field(f.index[0]), nil
 	}
 	if len(f.index) == 1 {
-		return exposed(rv.Field(f.index[0])), nil
+		return reflect.NewAt(f.typ.Type, unsafe.Add(unsafe.Pointer(rv.UnsafeAddr()), f.offset)).Elem(), nil
 	}
 	field, err := rv.FieldByIndexErr(f.index)
 	if err != nil {

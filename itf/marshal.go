@@ -46,7 +46,7 @@ type encoder struct {
 	// would read fields that the spec says nothing of.
 	probing bool
 	// recent maps an element's fingerprint to the hash of its last counterpart.
-	recent [4096]uint64
+	recent [1 << 14]uint32
 }
 
 type mark struct {
@@ -101,11 +101,12 @@ func (e *encoder) encode(rv reflect.Value, t *goType, like Value) (Value, error)
 		case rv.IsNil():
 			return e.nothing(t.Type, like)
 		case t.kind == reflect.Interface:
-			held := t.holding(rv.Elem().Type())
+			content := rv.Elem()
+			held := t.holding(content.Type())
 			if t.sum && like.Tag() == "Some" && !held.spellsOption() && (held.kind != reflect.Pointer || !held.elem.spellsOption()) && !held.marshaler && held.tag == nil {
 				return e.some(rv, t, like)
 			}
-			rv, t, member = rv.Elem(), held, t.sum
+			rv, t, member = content, held, t.sum
 		case like.isOption() && !member && !t.elem.spellsOption():
 			return e.some(rv.Elem(), t.elem, like)
 		default:
@@ -263,15 +264,15 @@ func marshalText(rv reflect.Value) (text string, err error) {
 // structFields encodes the given fields as the parts of a record or tuple.
 func (e *encoder) structFields(rv reflect.Value, t *goType, fields []*goField, like Value) (Value, error) {
 	rv = t.open(rv)
-	base, stride := len(e.stack), like.n.kind.stride()
+	base, items, stride := len(e.stack), like.n.items, like.n.kind.stride()
 	for i, f := range fields {
 		at := (i+1)*stride - 1
-		v := like.n.items[at]
+		v := items[at]
 		var err error
 		switch {
 		case v == mask:
 		case f == nil:
-			_, err = t.field(like.n.items[2*i].n.str)
+			_, err = t.field(items[2*i].n.str)
 		case !f.hidden && f.typ.predeclared && isPlainly(rv.Field(f.index[0]), v.n):
 			continue
 		default:
@@ -280,9 +281,9 @@ func (e *encoder) structFields(rv reflect.Value, t *goType, fields []*goField, l
 		if err != nil {
 			return Value{}, Under(err, like.address(i))
 		}
-		if v != like.n.items[at] {
+		if v != items[at] {
 			if len(e.stack) == base {
-				e.stack = append(e.stack, like.n.items...)
+				e.stack = append(e.stack, items...)
 			}
 			e.stack[base+at] = v
 		}

@@ -86,7 +86,8 @@ func (e *encoder) guessContent(rv reflect.Value, t *goType, depth int) Value {
 
 func (e *encoder) guessCollection(rv reflect.Value, t *goType, kind Kind, depth int) Value {
 	base := len(e.stack)
-	for key, value := range contents(rv, t, kind == Set, 0) {
+	var failed error
+	for key, value := range contents(rv, t, kind == Set, 0, &failed) {
 		k := e.guess(key, t.keyType(), depth+1)
 		if e.stack = append(e.stack, k); kind == Map {
 			v := e.guess(value, t.elem, depth+1)
@@ -95,6 +96,10 @@ func (e *encoder) guessCollection(rv reflect.Value, t *goType, kind Kind, depth 
 		if e.guesses > maxGuesses {
 			break
 		}
+	}
+	if failed != nil {
+		e.stack = e.stack[:base]
+		return e.opaque(failed.Error())
 	}
 	return e.pop(kind, base, Value{})
 }

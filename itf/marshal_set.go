@@ -2,6 +2,7 @@ package itf
 
 import (
 	"cmp"
+	"fmt"
 	"hash/maphash"
 	"iter"
 	"reflect"
@@ -26,8 +27,9 @@ func (g *goType) holdsMap() bool { return g.kind == reflect.Map || g.yields == 2
 const maxSurplus = 10_000
 
 // contents yields a collection's keys and values or, as a set, its elements as
-// keys. They are valid until the next is yielded.
-func contents(rv reflect.Value, t *goType, asSet bool, expected int) iter.Seq2[reflect.Value, reflect.Value] {
+// keys. They are valid until the next is yielded. An iterator's panic ends them,
+// and is stored in failed.
+func contents(rv reflect.Value, t *goType, asSet bool, expected int, failed *error) iter.Seq2[reflect.Value, reflect.Value] {
 	return func(yield func(key, value reflect.Value) bool) {
 		switch {
 		case t.kind == reflect.Slice || t.kind == reflect.Array:
@@ -48,20 +50,27 @@ func contents(rv reflect.Value, t *goType, asSet bool, expected int) iter.Seq2[r
 				}
 			}
 		default:
-			next, stop := iter.Pull2(results(rv, t))
-			defer stop()
+			var panicked error
+			next, stop := iter.Pull2(results(rv, t, &panicked))
 			for range expected + maxSurplus {
 				if key, value, ok := next(); !ok || !yield(key, value) {
-					return
+					break
 				}
 			}
+			stop()
+			*failed = cmp.Or(panicked, *failed)
 		}
 	}
 }
 
 // results yields what an iter.Seq2 does, or each value of an iter.Seq twice.
-func results(rv reflect.Value, t *goType) iter.Seq2[reflect.Value, reflect.Value] {
+func results(rv reflect.Value, t *goType, panicked *error) iter.Seq2[reflect.Value, reflect.Value] {
 	return func(yield func(key, value reflect.Value) bool) {
+		defer func() {
+			if r := recover(); r != nil {
+				*panicked = fmt.Errorf("the iterator %s panicked: %v", t.Type, r)
+			}
+		}()
 		more := true
 		rv.Call([]reflect.Value{reflect.MakeFunc(t.In(0), func(args []reflect.Value) []reflect.Value {
 			more = more && yield(args[0], args[len(args)-1])
@@ -85,7 +94,7 @@ func (e *encoder) unordered(rv reflect.Value, t *goType, like Value) (Value, err
 	e.stack = append(e.stack, make([]Value, slots)...)
 	search := search{like: like, base: base}
 	var failed error
-	for key, value := range contents(rv, t, kind == Set, like.Len()) {
+	for key, value := range contents(rv, t, kind == Set, like.Len(), &failed) {
 		// Go's maps have no order, so the least error is the one to report.
 		if err := e.place(&search, key, value, t); err != nil && (failed == nil || err.Error() < failed.Error()) {
 			failed = err
@@ -94,9 +103,11 @@ func (e *encoder) unordered(rv reflect.Value, t *goType, like Value) (Value, err
 	if failed != nil {
 		return Value{}, failed
 	}
-	if !slices.Equal(e.stack[base:], like.n.items) {
-		e.stack = e.stack[:base+len(slices.DeleteFunc(e.stack[base:], func(v Value) bool { return v.n == nil }))]
+	if slices.Equal(e.stack[base:], like.n.items) {
+		e.stack = e.stack[:base]
+		return like, nil
 	}
+	e.stack = e.stack[:base+len(slices.DeleteFunc(e.stack[base:], func(v Value) bool { return v.n == nil }))]
 	return e.pop(kind, base, like), nil
 }
 
@@ -159,7 +170,7 @@ func (e *encoder) locate(s *search, rv reflect.Value, t *goType) (int, Value, er
 	}
 	// Most elements were there a step ago, bit for bit. Their counterpart then is
 	// only tried as a guide, so a stale or colliding memory does no harm.
-	memory, guide := new(uint64), s.served
+	memory, guide := new(uint32), s.served
 	if rv.CanAddr() {
 		memory = &e.recent[maphash.Bytes(fingerprintSeed, unsafe.Slice((*byte)(unsafe.Pointer(rv.UnsafeAddr())), t.size))%uint64(len(e.recent))]
 		if remembered := n.withHash(*memory); remembered >= 0 {
@@ -182,7 +193,7 @@ func (e *encoder) locate(s *search, rv reflect.Value, t *goType) (int, Value, er
 	}
 	switch {
 	case i >= 0:
-		*memory = n.items[i*stride].n.hash
+		*memory = uint32(n.items[i*stride].n.hash)
 		return i, n.items[i*stride], nil
 	case fitting < 0 && failed != nil:
 		return -1, Value{}, failed
