@@ -22,6 +22,8 @@ type Batch struct {
 	Version, Backend string
 	// Cached is set if Quint did not have to run.
 	Cached bool
+	// Steps is how many each trace has unless it ended early, or 0 if no number is expected.
+	Steps int
 
 	session *session
 	items   []item

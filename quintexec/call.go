@@ -175,6 +175,10 @@ func (s *session) failure(o *outcome) error {
 		return s.explain(o, errorf(ErrSpec, "%s needs integers wider than the Rust backend's 64 bits; set QUINT_BACKEND=typescript, or add Backend(\"typescript\")", s.File))
 	case o.mentions("heap out of memory"):
 		return s.explain(o, errorf(ErrNoResult, "Quint ran out of memory on %s; lower MaxSteps, or raise --max-old-space-size in NODE_OPTIONS", s.File))
+	case o.mentions("Expected a Boolean value"): // Quint does not check the types of its flags, and crashes
+		e := errorf(ErrSpec, "an invariant or condition given for %s is not true or false; check Invariants and Reaching", s.File)
+		e.Command = o.args.String()
+		return e
 	case o.raw == nil:
 		return s.explain(o, errorf(ErrNoResult, "Quint ended (%s) without a verdict on %s", o.exit.Status, s.File))
 	}

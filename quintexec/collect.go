@@ -14,18 +14,28 @@ import (
 
 const (
 	tracePattern = "t_{seq}.itf.json"
-	// stepsFact is set on an entry if one of its traces has a step.
-	stepsFact = "steps"
+	// stepsFact counts the steps of an entry's traces, and idleFact those
+	// traces that have none.
+	stepsFact, idleFact = "steps", "idle"
 	// sizeFact is the bytes of its traces' states, without the headers, whose
 	// dates vary in length.
 	sizeFact = "size"
 )
 
+// total adds up a fact that is a number.
+func total(entries []*cache.Entry, fact string) (sum int) {
+	for _, e := range entries {
+		n, _ := strconv.Atoi(e.Facts[fact])
+		sum += n
+	}
+	return sum
+}
+
 func traceFile(i int) string { return strings.Replace(tracePattern, "{seq}", strconv.Itoa(i), 1) }
 
 // collect checks that a call wrote n whole traces, and adds them to the entry.
 func (s *session) collect(o *outcome, dir string, n int, e *cache.Entry, check func(*itf.Trace) *Error) error {
-	var missing, empty, size int
+	var missing, empty, idle, steps, size int
 	for i := range n {
 		data, err := os.ReadFile(filepath.Join(dir, traceFile(i)))
 		var trace *itf.Trace
@@ -40,8 +50,10 @@ func (s *session) collect(o *outcome, dir string, n int, e *cache.Entry, check f
 			return s.explain(o, errorf(ErrPartial, "Quint wrote a trace of %s that cannot be read (%v)", s.File, err))
 		case len(trace.States) == 0:
 			empty++
-		case len(trace.States) > 1:
-			e.Facts[stepsFact] = "some"
+		case len(trace.States) == 1:
+			idle++
+		default:
+			steps += len(trace.States) - 1
 		}
 		if err := check(trace); err != nil {
 			return s.explain(o, err)
@@ -49,7 +61,7 @@ func (s *session) collect(o *outcome, dir string, n int, e *cache.Entry, check f
 		e.Add(traceFile(i), data)
 		size += len(data) - bytes.Index(data, []byte(`"states":`))
 	}
-	e.Facts[sizeFact] = strconv.Itoa(size)
+	e.Facts[sizeFact], e.Facts[stepsFact], e.Facts[idleFact] = strconv.Itoa(size), strconv.Itoa(steps), strconv.Itoa(idle)
 	switch {
 	case missing > 0 && strings.Contains(o.exit.Output, "ITF conversion failed"):
 		return s.explain(o, errorf(ErrNoTraces, "Quint cannot write a state of %s; keep Int and Nat out of its variables and picks", s.File))

@@ -50,6 +50,9 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 		Entry("init is disabled", sim{Spec: quintexec.Spec{Init: "neverInit"}}, quintexec.ErrNoTraces, "init-disabled"),
 		Entry("init is disabled at times", sim{Spec: quintexec.Spec{Init: "rareInit"}, Traces: 10}, quintexec.ErrPartial, "init-rare"),
 		Entry("no step is enabled", sim{Spec: quintexec.Spec{Step: "stuck"}}, quintexec.ErrNoTraces, "no-step"),
+		Entry("unlucky picks leave traces without a step", sim{Spec: quintexec.Spec{Step: "picky"}, Traces: 20, MaxSamples: 20}, quintexec.ErrPartial, "idle-traces"),
+		Entry("unlucky picks end all traces early", sim{Spec: quintexec.Spec{Step: "fussy"}, Traces: 5}, quintexec.ErrPartial, "short-traces"),
+		Entry("an invariant is a number", sim{Invariants: []string{"n"}}, quintexec.ErrSpec, "not-boolean"),
 		Entry("a variable is unassigned", sim{Spec: quintexec.Spec{Step: "forgetful"}}, quintexec.ErrSpec, "unassigned"),
 		Entry("a state holds Int", sim{Spec: quintexec.Spec{Step: "infinite"}}, quintexec.ErrNoTraces, "infinite-set"),
 		Entry("a step divides by zero", sim{Spec: quintexec.Spec{Step: "divide"}}, quintexec.ErrSpec, "runtime-error"),
@@ -59,6 +62,13 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 		Entry("a condition is reached by some traces only",
 			sim{Reaching: "n > 500", Traces: 2, MaxSamples: 2, MaxSteps: 1, Seed: 1}, quintexec.ErrNotReached, "partly-reached"),
 	)
+
+	It("takes more samples when unlucky picks leave a trace without a step", func(ctx context.Context) {
+		picky := spec("faults.qnt")
+		picky.Step = "picky"
+		traces := contents(runner.Simulate(ctx, sim{Spec: picky, Traces: 20}))
+		Expect(traces).To(And(HaveLen(20), HaveEach(WithTransform(func(trace string) int { return last(trace, "n") }, BeNumerically(">", 5)))))
+	})
 
 	It("checks declared invariants", func(ctx context.Context) {
 		needsDeclarations(ctx)

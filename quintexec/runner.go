@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/cache"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/imports"
 )
@@ -83,11 +84,15 @@ type session struct {
 	files  []imports.File
 }
 
-// open reads the spec, which also shows it to go test's own cache, and finds Quint.
+// open reads the spec, shows it to go test's own cache, and finds Quint.
 func (r *Runner) open(ctx context.Context, spec Spec) (*session, error) {
 	s := &session{Spec: spec, runner: r}
 	if err := s.read(); err != nil {
 		return nil, err
+	}
+	gotest.DependOn(s.File)
+	for _, f := range s.files {
+		gotest.DependOn(f.Path)
 	}
 	c, err := OpenCache()
 	if err != nil {
@@ -139,7 +144,7 @@ func (s *session) digest(anyLineEnds bool) string {
 
 // key covers all that decides what a call of Quint writes.
 func (s *session) key(args []string) string {
-	const layout = "3"
+	const layout = "4"
 	retry, set := os.LookupEnv(RetryVariable) // to Quint, empty means 0
 	return cache.Key(append([]string{layout, s.digest(false), s.quint.identity, retry, strconv.FormatBool(set)}, args...)...)
 }

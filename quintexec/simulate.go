@@ -22,7 +22,7 @@ type Simulation struct {
 	// MaxSteps bounds their length; 0 means 20.
 	MaxSteps int
 	// MaxSamples is how many runs Quint tries, to keep the longest. 0 means one
-	// for each trace, or 2,000 for each with Reaching.
+	// for each trace, more if a trace then has no step, or 2,000 for each with Reaching.
 	MaxSamples int
 	// Invariants, if there are any, replace those that the spec declares.
 	Invariants []string
@@ -34,6 +34,7 @@ const (
 	maxTraces, maxSteps = 1_000_000, 1_000_000
 	defaultSteps        = 20
 	samplesToReach      = 2000
+	maxResampling       = 100 // samples for each trace
 )
 
 // Simulate runs quint run --mbt, split over several processes if the batch is
@@ -43,57 +44,82 @@ func (r *Runner) Simulate(ctx context.Context, sim Simulation) (*Batch, error) {
 	if sim.Reaching != "" {
 		sim.MaxSamples = cmp.Or(sim.MaxSamples, sim.Traces*samplesToReach)
 	}
-	switch sim.MaxSamples = cmp.Or(sim.MaxSamples, sim.Traces); {
+	switch {
 	case sim.Traces < 1 || sim.Traces > maxTraces || sim.MaxSteps < 1 || sim.MaxSteps > maxSteps:
 		return nil, errorf(ErrSetting, "%d traces of %d steps were asked for; each number must be from 1 to a million", sim.Traces, sim.MaxSteps)
-	case sim.MaxSamples < sim.Traces:
+	case sim.MaxSamples != 0 && sim.MaxSamples < sim.Traces:
 		return nil, errorf(ErrSetting, "%d samples cannot give %d traces; raise MaxSamples", sim.MaxSamples, sim.Traces)
 	}
 	return withBackend(ctx, r, sim.Spec, func(s *session) (*Batch, error) { return s.simulate(ctx, sim) })
 }
 
+// simulate makes a batch and judges it. Quint ends a trace at an unlucky pick
+// from a large set, which a trace without a step gives away: the batch is then
+// made again from more samples, at some five times the work that was asked for.
 func (s *session) simulate(ctx context.Context, sim Simulation) (*Batch, error) {
 	defer s.runner.waiting(fmt.Sprintf("Quint to generate %d traces of %s", sim.Traces, s.File))()
-	var (
-		jobs        []job
-		entries     []*cache.Entry
-		items       []item
-		asked, size int
-		moved       bool
-	)
-	for asked < sim.Traces {
-		counts, first := sim.nextParts(asked, size), len(jobs)
-		for _, count := range counts {
-			j := s.simulation(sim, len(jobs), count, sim.samples(asked+count)-sim.samples(asked))
-			j.long = len(counts) > 1
-			jobs, asked = append(jobs, j), asked+count
-		}
-		made, err := s.doAll(ctx, jobs[first:])
-		if err != nil {
-			return nil, err
-		}
-		for i, e := range made {
-			bytes, _ := strconv.Atoi(e.Facts[sizeFact])
-			entries, size, moved = append(entries, e), size+bytes, moved || e.Facts[stepsFact] != ""
-			for k := 0; k < counts[i] && (sim.Reaching == "" || len(e.Sums) > 0); k++ {
-				items = append(items, item{job: jobs[first+i], entry: e, file: traceFile(k)})
-			}
-		}
+	asked, automatic := sim.Traces*sim.MaxSteps, sim.MaxSamples == 0
+	sim.MaxSamples = cmp.Or(sim.MaxSamples, sim.Traces)
+	items, entries, err := s.sample(ctx, sim)
+	resampled := err == nil && automatic && total(entries, idleFact) > 0
+	if resampled {
+		sim.MaxSamples *= min(maxResampling, 5*asked/max(1, total(entries, stepsFact)))
+		items, entries, err = s.sample(ctx, sim)
+	}
+	if err != nil {
+		return nil, err
 	}
 	var e *Error
-	switch {
+	switch steps, idle := total(entries, stepsFact), total(entries, idleFact); {
 	case len(items) < sim.Traces:
 		e = errorf(ErrNotReached, "only %d of %d traces of %s reached %s, in %d samples of %d steps; raise MaxSamples or MaxSteps",
 			len(items), sim.Traces, s.File, sim.Reaching, sim.MaxSamples, sim.MaxSteps)
-	case !moved && sim.Reaching != "":
+	case steps == 0 && sim.Reaching != "":
 		e = errorf(ErrNoTraces, "%s holds in the initial state of %s, so no trace has a step; aim at a later state", sim.Reaching, s.File)
-	case !moved:
+	case steps == 0:
 		e = errorf(ErrNoTraces, "no step of %s was ever enabled, so there is nothing to replay; check the guards of its actions", s.File)
+	case idle > 0 && sim.Reaching == "":
+		e = errorf(ErrPartial, "%d of %d traces of %s have no step, and would check only the initial state", idle, sim.Traces, s.File)
+		e.Output = unluckyPicks + "\nOr raise MaxSamples."
+	case resampled && steps < asked/4:
+		e = errorf(ErrPartial, "the longest %d of %d traces of %s took only %d of %d steps", sim.Traces, sim.MaxSamples, s.File, steps, asked)
+		e.Output = unluckyPicks + "\nIf the spec is meant to end this soon, lower MaxSteps."
 	default:
-		return s.batch(items, entries), nil
+		batch := s.batch(items, entries)
+		if sim.Reaching == "" {
+			batch.Steps = sim.MaxSteps
+		}
+		return batch, nil
 	}
-	e.Command = jobs[0].args.String()
+	first := sim.nextParts(0, 0)[0]
+	e.Command = s.simulation(sim, 0, first, sim.samples(first)).args.String()
 	return nil, e
+}
+
+const unluckyPicks = "Quint ends a trace when a pick from a set of 100 or more leaves no action enabled.\n" +
+	"Pick from a smaller or filtered set, or set " + RetryVariable + " above its size."
+
+// sample runs all the parts of a batch.
+func (s *session) sample(ctx context.Context, sim Simulation) (items []item, entries []*cache.Entry, err error) {
+	for asked := 0; asked < sim.Traces; {
+		counts := sim.nextParts(asked, total(entries, sizeFact))
+		jobs := make([]job, len(counts))
+		for i, count := range counts {
+			jobs[i] = s.simulation(sim, len(entries)+i, count, sim.samples(asked+count)-sim.samples(asked))
+			jobs[i].long, asked = len(counts) > 1, asked+count
+		}
+		made, err := s.doAll(ctx, jobs)
+		if err != nil {
+			return nil, nil, err
+		}
+		for i, e := range made {
+			for k := 0; k < counts[i] && (sim.Reaching == "" || len(e.Sums) > 0); k++ {
+				items = append(items, item{job: jobs[i], entry: e, file: traceFile(k)})
+			}
+		}
+		entries = append(entries, made...)
+	}
+	return items, entries, nil
 }
 
 // simulation returns the job for one part of a batch.

@@ -16,4 +16,7 @@ module faults {
 
   val small = n < 1500
   val natural = n >= 0
+
+  action picky = { nondet k = 1.to(1000).oneOf() all { k > 300, add(1) } }
+  action fussy = { nondet k = 1.to(1000).oneOf() all { k > 900, add(1) } }
 }
