@@ -51,7 +51,6 @@ func replayEntry(ctx ginkgo.SpecContext, e *entry) {
 	ginkgo.DeferOnFailure(a.afterFailure, ginkgo.NodeTimeout(config.GracePeriod)) // its Halt may hang too
 	defer ctx.AttachProgressReporter(a.progress)()
 
-	e.checkPrefetch()
 	o, _ := e.chosen()
 	l, err := e.load(ctx, o)
 	if ctx.Err() != nil {

@@ -16,6 +16,7 @@ import (
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/matchers"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/invocation"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/page"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
 // failure is what the summary needs to know of a failed entry.
@@ -26,6 +27,9 @@ type failure struct {
 	Reproduce string `json:",omitempty"`
 	// File holds the trace, if there is one that can be shown.
 	File string `json:",omitempty"`
+
+	// ofSpec is set if Quint met a fault in the spec, which another seed may not.
+	ofSpec bool
 }
 
 // failed records the attempt's first failure, and returns its whole text.
@@ -145,7 +149,7 @@ func (a *attempt) footer() []matchers.Row {
 func (a *attempt) failToLoad(err error) {
 	first, details, _ := strings.Cut(err.Error(), "\n")
 	text := fmt.Sprintf("%s has no trace to replay (%s)\n\n  %s", a.model.name, a.report.Trace, first)
-	f := &failure{Cause: first, Reproduce: a.reproduce().Text}
+	f := &failure{Cause: first, Reproduce: a.reproduce().Text, ofSpec: errors.Is(err, quintexec.ErrViolation) || errors.Is(err, quintexec.ErrSpec)}
 	if details != "" {
 		if by := explainer(err.Error(), a.fullText()); by == a.fullText() {
 			text += "\n" + details

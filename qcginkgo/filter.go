@@ -16,6 +16,8 @@ type filter struct {
 	// loose are those of them that are a word of their own, in a pattern that
 	// does not ask for committed or scripted entries.
 	loose []string
+	// otherFocus and otherSkip are the patterns that name no trace.
+	otherFocus, otherSkip []*regexp.Regexp
 }
 
 // namedTrace matches a pattern's alternative that ends in a trace's name.
@@ -23,7 +25,12 @@ var namedTrace = regexp.MustCompile(`([^|]*?)(trace\d+)(?:\$|\\b)?\)*\$?(?:\||$)
 
 func currentFilter() (f filter) {
 	config, _ := ginkgo.GinkgoConfiguration()
-	named := func(patterns []string) (names []string) {
+	named := func(patterns []string) (names []string, others []*regexp.Regexp) {
+		for _, pattern := range patterns {
+			if other, err := regexp.Compile(pattern); err == nil && !namedTrace.MatchString(pattern) {
+				others = append(others, other)
+			}
+		}
 		for _, match := range namedTrace.FindAllStringSubmatch(strings.Join(patterns, "|"), -1) {
 			before, name := match[1], match[2]
 			word := before == "" || strings.ContainsAny(before[len(before)-1:], " (*^:") || strings.HasSuffix(before, `\b`)
@@ -31,16 +38,16 @@ func currentFilter() (f filter) {
 				f.loose = append(f.loose, name)
 			}
 		}
-		return names
+		return names, others
 	}
-	f.focused = named(config.FocusStrings)
-	f.skipped = named(config.SkipStrings)
+	f.focused, f.otherFocus = named(config.FocusStrings)
+	f.skipped, f.otherSkip = named(config.SkipStrings)
 	return f
 }
 
 // spell returns an entry's text for this run. Ginkgo's patterns are unanchored,
 // so under --focus trace7 the entries that merely contain that, such as trace70,
-// are spelled trace#70 and stay out.
+// are spelled trace#70 and stay out, unless another pattern asks for them.
 func (f filter) spell(e *entry) string {
 	names := f.loose
 	if e.index >= 0 {
@@ -48,9 +55,15 @@ func (f filter) spell(e *entry) string {
 			return e.name
 		}
 	}
-	shown := e.name
+	matches := func(pattern *regexp.Regexp) bool { return pattern.MatchString(e.fullText()) }
+	if slices.ContainsFunc(f.otherSkip, matches) {
+		return e.name
+	}
+	shown, wanted := e.name, slices.ContainsFunc(f.otherFocus, matches)
 	for _, name := range names {
-		shown = strings.ReplaceAll(shown, name, strings.Replace(name, "trace", "trace#", 1))
+		if !wanted || slices.Contains(f.skipped, name) {
+			shown = strings.ReplaceAll(shown, name, strings.Replace(name, "trace", "trace#", 1))
+		}
 	}
 	return shown
 }

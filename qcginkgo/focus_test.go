@@ -62,6 +62,8 @@ var _ = describe("focusing on a trace", func() {
 	},
 		Entry("in numeric order", walletTraces(101), "--label-filter", "generated"),
 		Entry("alternatives", []string{"wallet generated trace1", "wallet generated trace10"}, "--focus", "trace10|trace1"),
+		Entry("what another pattern asks for", []string{"wallet generated trace2", "wallet generated trace20", "wallet generated trace21"},
+			"--focus", "trace2", "--focus", "trace2[01]"),
 		Entry("a committed file by its name", []string{"wallet committed wallet-seed1-trace7.itf.json"}, "--focus", "seed1-trace7"),
 	)
 
@@ -71,6 +73,31 @@ var _ = describe("focusing on a trace", func() {
 
 	It("says so if no model has that trace", func() {
 		Expect(p.ginkgo("--focus", "trace700").output).To(ContainSubstring("no model has a trace700"))
+	})
+
+	It("fails if the trace that failed exists only under QUINT_TRACES", needsQuint, func() {
+		Expect(p.with("QUINT_TRACES=103", "PURSE_BUG=topUp").ginkgo("--seed", "5", "--focus", "wallet generated trace102").code).To(Equal(1))
+		o := p.ginkgo("--focus", "trace102")
+		Expect(o.code).To(Equal(1))
+		Expect(unwrapped(o.output)).To(ContainSubstring("wallet generated trace102 failed last time, and has not run now; set QUINT_TRACES=103 again"))
+		Expect(p.ginkgo("--focus", "purse generated trace102").code).To(BeZero())
+		Expect(p.with("QUINT_TRACES=103").ginkgo("--focus", "trace102").code).To(BeZero())
+		Expect(p.ginkgo("--focus", "trace102").code).To(BeZero())
+	})
+
+	It("keeps the seed with which the spec itself failed, until that passes", needsQuint, func() {
+		p := newProject("counter")
+		seed := func(state types.SpecState, args ...string) []string {
+			spec := p.ginkgo(append(args, "--focus", "trace0")...).spec("counter generated trace0")
+			Expect(spec.State).To(Equal(state))
+			return reportEntries(spec, "seed")
+		}
+		p.write("counter.qnt", counterSpec("n / 0"))
+		Expect(seed(types.SpecStateFailed, "--seed", "5")).To(ConsistOf("5"))
+		Expect(seed(types.SpecStateFailed)).To(ConsistOf("5"))
+		p.write("counter.qnt", counterSpec("n + 1"))
+		Expect(seed(types.SpecStatePassed)).To(ConsistOf("5"))
+		Expect(seed(types.SpecStatePassed)).NotTo(ConsistOf("5"))
 	})
 
 	It("replays the trace that failed until it passes, unless a seed is chosen", needsQuint, func() {

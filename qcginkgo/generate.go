@@ -26,9 +26,10 @@ type outcome struct {
 }
 
 // once returns the outcome of the first generate for a request that ran to its
-// end. Across processes, the cache sees to it that Quint runs once.
-func once(ctx context.Context, request any, generate func() (*quintexec.Batch, error)) (*quintexec.Batch, error) {
-	held, _ := batches.LoadOrStore(fmt.Sprintf("%#v", request), &outcome{turn: make(chan struct{}, 1)})
+// end on the same premises. Across processes, the cache sees to it that Quint runs once.
+func once(ctx context.Context, spec quintexec.Spec, request any, generate func() (*quintexec.Batch, error)) (*quintexec.Batch, error) {
+	before := premises(spec)
+	held, _ := batches.LoadOrStore(fmt.Sprintf("%#v %s", request, before), &outcome{turn: make(chan struct{}, 1)})
 	o := held.(*outcome)
 	select {
 	case o.turn <- struct{}{}:
@@ -38,9 +39,19 @@ func once(ctx context.Context, request any, generate func() (*quintexec.Batch, e
 	}
 	if !o.done {
 		o.batch, o.err = generate()
-		o.done = ctx.Err() == nil
+		o.done = ctx.Err() == nil && premises(spec) == before
 	}
 	return o.batch, o.err
+}
+
+// premises sums up what setup nodes could change about a request for traces.
+func premises(spec quintexec.Spec) string {
+	content, err := quintexec.Fingerprint(spec.File)
+	env := slices.DeleteFunc(os.Environ(), func(setting string) bool {
+		return !strings.HasPrefix(setting, "QUINT_") && !strings.HasPrefix(setting, "PATH=")
+	})
+	slices.Sort(env)
+	return fmt.Sprint(content, err, env)
 }
 
 // stopPrefetch ends what prefetch started, and waits for it.
@@ -55,36 +66,17 @@ func prefetch(report ginkgo.Report) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	stopPrefetch = func() { cancel(); running.Wait() }
-	selected := selector(report)
+	selected, started := selector(report), map[*table]bool{}
 	for _, m := range tree.models {
 		for _, e := range m.entries {
-			if e.prefetched != "" || len(e.generate) == 0 || !selected(e) {
+			if started[e.table] || len(e.generate) == 0 || !selected(e) {
 				continue
 			}
-			e.prefetched = e.premises()
+			started[e.table] = true
 			o, _ := e.chosen()
 			for _, generate := range e.generate {
 				running.Go(func() { _, _ = generate(ctx, o) }) // the entries report its error
 			}
 		}
 	}
-}
-
-// premises sums up what setup nodes could change about a request for traces.
-func (t *table) premises() string {
-	spec, err := quintexec.Fingerprint(t.settings.spec.File)
-	env := slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		return !strings.HasPrefix(setting, "QUINT_") && !strings.HasPrefix(setting, "PATH=")
-	})
-	return fmt.Sprint(spec, err, env)
-}
-
-// checkPrefetch drops what was started early if a setup node has since written
-// the spec or set the environment. The cache still has what is of use.
-func (t *table) checkPrefetch() {
-	if t.prefetched != "" && t.prefetched != t.premises() {
-		stopPrefetch()
-		batches.Clear()
-	}
-	t.prefetched = ""
 }

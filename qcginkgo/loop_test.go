@@ -108,6 +108,15 @@ var _ = describe("a module of the user's", needsQuint, func() {
 		edit("counter.qnt", strings.Replace(spec, "+ SIZE", "+ 3", 1), past.Add(time.Minute))
 		Expect(p.shell(goTest).output).To(ContainSubstring("n   spec 3   app 1"))
 
+		By("changing an import that lies outside the module")
+		outside := &project{dir: GinkgoT().TempDir()}
+		outside.write("size.qnt", size)
+		edit("counter.qnt", strings.Replace(spec, "./size", "../../"+filepath.Base(outside.dir)+"/size", 1), past)
+		Expect(p.shell(goTest).code).To(BeZero())
+		Expect(p.shell(goTest).output).To(ContainSubstring("(cached)"))
+		outside.write("size.qnt", strings.Replace(size, "1", "4", 1))
+		Expect(p.shell(goTest).output).To(ContainSubstring("n   spec 4   app 1"))
+
 		By("changing the import alone")
 		edit("counter.qnt", spec, past)
 		edit("size.qnt", strings.Replace(size, "1", "2", 1), past.Add(time.Minute))

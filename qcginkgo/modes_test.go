@@ -67,6 +67,25 @@ var _ = fixture("late spec", func() {
 	DescribeModel("wallet", purseSpec, func() { purseDriver(); purseTraces() })
 })
 
+var _ = fixture("rewritten spec", func() {
+	for _, size := range []string{"1", "2"} {
+		DescribeModel("by "+size, Spec("counter.qnt"), Ordered, func() {
+			BeforeAll(func() { new(project).write("counter.qnt", counterSpec("n + "+size)) })
+			counterDriver()
+			GeneratedTraces(1)
+		})
+	}
+})
+
+var _ = fixture("moving", func() {
+	DescribeModel("wallet", purseSpec, func() {
+		BeforeEach(func() { GinkgoT().Chdir(GinkgoT().TempDir()) })
+		purseDriver()
+		GeneratedTraces(1)
+		CommittedTraces("testdata/traces/wallet.itf.json")
+	})
+})
+
 var _ = fixture("flaky", func() {
 	DescribeModel("wallet", purseSpec, FlakeAttempts(2), func() {
 		failed := false
@@ -191,6 +210,20 @@ if [ "$made" ]; then cp -R "$out" "$PROJECT/first"; else cp "$PROJECT/first"/* "
 		p.write("wallet.qnt", strings.Join(p.logged("testdata/wallet.qnt"), "\n"))
 		p.write("testdata/wallet.qnt", "module wallet { stale")
 		Expect(p.ginkgo().entries(types.SpecStatePassed)).To(HaveLen(50))
+	})
+
+	It("use the spec that each BeforeAll has written, whichever was left from before", func() {
+		p := newProject("rewritten spec").with("QUINT_SEED=1")
+		for _, left := range []string{"n + 1", "n + 2"} {
+			p.write("counter.qnt", counterSpec(left))
+			o := p.ginkgo()
+			Expect(o.entries(types.SpecStatePassed)).To(ConsistOf("by 1 generated trace0"))
+			Expect(sourcesFailure(o, "by 2 generated trace0")).To(ContainSubstring("n   spec 2   app 1"))
+		}
+	})
+
+	It("find specs and traces after BeforeEach has changed the working folder", func() {
+		Expect(newPurseProject("moving").ginkgo().entries(types.SpecStatePassed)).To(HaveLen(2))
 	})
 
 	It("retry the same trace under FlakeAttempts, and count it once", func() {

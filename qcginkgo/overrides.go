@@ -10,6 +10,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
@@ -86,7 +87,7 @@ func (o overrides) seedFor(s settings) uint64 {
 }
 
 func (o overrides) spec(s settings) quintexec.Spec {
-	s.spec.Backend = cmp.Or(o.Backend, s.spec.Backend)
+	s.spec.File, s.spec.Backend = gotest.FromPackage(s.spec.File), cmp.Or(o.Backend, s.spec.Backend)
 	return s.spec
 }
 

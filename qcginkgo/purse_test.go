@@ -54,6 +54,18 @@ var _ = fixture("purse", func() {
 	})
 })
 
+// counterSpec returns a spec that sets n to next, while that stays under 10.
+func counterSpec(next string) string {
+	return "module counter { var n: int  action init = n' = 0  action add = all { " + next + " < 10, n' = " + next + " }  action step = any { add } }"
+}
+
+func counterDriver() {
+	var n int
+	Init(func() { n = 0 })
+	Action("add", func() { n++ })
+	State("n", func() int { return n })
+}
+
 // purseLog adds a line to what [project.logged] returns.
 func purseLog(line string) {
 	f, err := os.OpenFile("purse.log", os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)

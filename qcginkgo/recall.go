@@ -9,23 +9,29 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/invocation"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
 // lastFailure is what the cache remembers of a trace until it passes.
 type lastFailure struct {
 	Overrides overrides
-	Hash      string
+	Hash      string // empty if the spec itself failed
 	Time      int64
 }
 
-func (e *entry) failureNote() string { return "failure " + invocation.PackageDir + " " + e.fullText() }
+func (e *entry) failureNote() string { return "failure " + gotest.PackageDir + " " + e.fullText() }
 
 func (e *entry) lastFailure() (last lastFailure, ok bool) {
 	cache, err := quintexec.OpenCache()
 	ok = err == nil && json.Unmarshal([]byte(cache.Note(e.failureNote())), &last) == nil
 	return last, ok
+}
+
+// isOf reports whether a failure was that of the same trace as now.
+func (last lastFailure) isOf(now lastFailure) bool {
+	last.Overrides.Backend = cmp.Or(last.Overrides.Backend, now.Overrides.Backend) // unknown without a trace
+	return last.Overrides == now.Overrides || last.Hash == now.Hash
 }
 
 // remember notes that a trace failed, or forgets that it did. The note is a
@@ -34,7 +40,7 @@ func (e *entry) remember(now lastFailure, failed bool) {
 	var note []byte
 	if now.Time = time.Now().Unix(); failed {
 		note, _ = json.Marshal(now)
-	} else if last, ok := e.lastFailure(); !ok || last.Overrides != now.Overrides && last.Hash != now.Hash {
+	} else if last, ok := e.lastFailure(); !ok || !last.isOf(now) {
 		return
 	}
 	if cache, err := quintexec.OpenCache(); err == nil {
@@ -56,6 +62,23 @@ func (e *entry) overrides(f filter) (o overrides, recalled *lastFailure) {
 	}
 	was := last.Overrides
 	return overrides{was.Seed, cmp.Or(o.Traces, was.Traces), cmp.Or(o.MaxSteps, was.MaxSteps), cmp.Or(o.MaxSamples, was.MaxSamples), was.Backend}, &last
+}
+
+// unreplayed complains of each focused trace that failed under QUINT_TRACES, and
+// is no entry without it, for Ginkgo passes a run of nothing.
+func (f filter) unreplayed(m *model, selected func(*entry) bool) (complaints []string) {
+	for _, first := range m.entries {
+		for _, name := range f.focused {
+			if first.index != 0 || slices.ContainsFunc(first.entries, func(e *entry) bool { return e.name == name }) {
+				continue
+			}
+			e := &entry{table: first.table, name: name, shown: name}
+			if _, last := e.overrides(f); last != nil && last.Overrides.Traces > 0 && selected(e) {
+				complaints = append(complaints, fmt.Sprintf("%s failed last time, and has not run now; set QUINT_TRACES=%d again", e.fullText(), last.Overrides.Traces))
+			}
+		}
+	}
+	return complaints
 }
 
 // describe says what the recalled seed gave.

@@ -20,7 +20,9 @@ type record struct {
 	// Hash is the same for equal traces, and empty if there was none.
 	Hash    string         `json:",omitempty"`
 	Actions map[string]int `json:",omitempty"`
-	Failure *failure       `json:",omitempty"`
+	// Short is set if a random trace has fewer steps than were asked for.
+	Short   bool     `json:",omitempty"`
+	Failure *failure `json:",omitempty"`
 
 	entry  *entry
 	passed bool
@@ -46,10 +48,10 @@ func (a *attempt) publish(result core.Result, f *failure) {
 	forwardNotices()
 	r := record{Seed: a.overrides.Seed, Actions: result.Coverage(), Failure: f}
 	if a.run.Load() != nil {
-		r.Hash = a.loaded.hash()
-		if a.index >= 0 {
-			a.remember(lastFailure{Overrides: a.overrides, Hash: r.Hash}, f != nil)
-		}
+		r.Hash, r.Short = a.loaded.hash(), a.loaded.short
+	}
+	if a.index >= 0 && (r.Hash != "" || f != nil && f.ofSpec) {
+		a.remember(lastFailure{Overrides: a.overrides, Hash: r.Hash}, f != nil)
 	}
 	if f != nil && f.File != "" && a.loaded.file == "" {
 		property("saved", filepath.ToSlash(f.File))

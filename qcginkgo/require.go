@@ -47,23 +47,30 @@ func (r requirement) validate(m *model) {
 	}
 }
 
-// judge returns the complaint, if there is one.
-func (r requirement) judge(m *model, all map[*entry]record) []string {
+// judge lists the required actions that no trace took. That is a verdict only if
+// all the traces ran and passed.
+func (r requirement) judge(m *model, all map[*entry]record) (missed string, judged bool) {
 	var ran []record
+	judged = true
 	for _, blank := range r.entries(m) {
 		if outcome := all[blank.entry]; outcome.passed {
 			ran = append(ran, outcome)
 		} else if !blank.entry.pending {
-			return nil
+			judged = false
 		}
 	}
-	counts := coverage(ran)
-	missed := slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(name string) bool {
-		return counts[name] > 0 || len(r.names) > 0 && !slices.Contains(r.names, name)
-	})
-	if len(missed) == 0 {
-		return nil
+	if ran == nil {
+		return "", false
 	}
-	return []string{fmt.Sprintf("%s: no trace took %s, which RequireActions at %s asks for; raise the number of traces or MaxSteps, or aim some with Reaching",
-		m.name, strings.Join(missed, ", "), r.where())}
+	counts, names := coverage(ran), slices.Clone(r.names)
+	if len(names) == 0 {
+		names = slices.Collect(maps.Keys(counts))
+	}
+	slices.Sort(names)
+	return strings.Join(slices.DeleteFunc(names, func(name string) bool { return counts[name] > 0 }), ", "), judged
+}
+
+func (r requirement) complaint(m *model, missed string) string {
+	return fmt.Sprintf("%s: no trace took %s, which RequireActions at %s asks for; raise the number of traces or MaxSteps, or aim some with Reaching",
+		m.name, missed, r.where())
 }

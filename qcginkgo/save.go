@@ -11,8 +11,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/invocation"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/page"
 )
 
@@ -44,7 +44,7 @@ func (e *entry) fileName(seed string) string {
 			identity = e.fullText()
 		}
 		if !filepath.IsLocal(e.settings.failuresDir) { // other packages may use it too
-			identity += invocation.PackageDir
+			identity += gotest.PackageDir
 		}
 		parts = append(parts, fmt.Sprintf("%08x", uint32(xxhash.Sum64String(identity))))
 	}
@@ -57,11 +57,7 @@ func (e *entry) fileName(seed string) string {
 // writeFailure writes a whole file, or none. A folder that holds nothing else is
 // made to ignore itself in git.
 func writeFailure(dir, name string, content []byte) (string, error) {
-	if !filepath.IsAbs(dir) {
-		if now, _ := os.Getwd(); now != invocation.PackageDir { // a handler has moved
-			dir = filepath.Join(invocation.PackageDir, dir)
-		}
-	}
+	dir = gotest.FromPackage(dir)
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return "", err
 	}

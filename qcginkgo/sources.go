@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strconv"
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
@@ -32,7 +34,7 @@ func GeneratedTraces(n int, args ...any) {
 		e.index, e.random = i, true
 		simulate := func(ctx context.Context, o overrides) (*quintexec.Batch, error) {
 			sim := o.simulation(t.settings, n)
-			return once(ctx, sim, func() (*quintexec.Batch, error) { return runner.Simulate(ctx, sim) })
+			return once(ctx, sim.Spec, sim, func() (*quintexec.Batch, error) { return runner.Simulate(ctx, sim) })
 		}
 		e.generate = []generator{simulate}
 		e.load = func(ctx context.Context, o overrides) (*loaded, error) {
@@ -55,11 +57,11 @@ func ScriptedRun(name string, args ...any) {
 	e.random, e.run = true, name
 	test := func(ctx context.Context, o overrides) (*quintexec.Batch, error) {
 		script := e.script(o)
-		return once(ctx, script, func() (*quintexec.Batch, error) { return runner.Test(ctx, script) })
+		return once(ctx, script.Spec, script, func() (*quintexec.Batch, error) { return runner.Test(ctx, script) })
 	}
 	label := func(ctx context.Context, o overrides) (*quintexec.Batch, error) {
 		s := e.script(o)
-		return once(ctx, []any{s.Spec, s.Seed, name}, func() (*quintexec.Batch, error) { return runner.Label(ctx, s.Spec, s.Seed, name) })
+		return once(ctx, s.Spec, []any{s.Spec, s.Seed, name}, func() (*quintexec.Batch, error) { return runner.Label(ctx, s.Spec, s.Seed, name) })
 	}
 	tracked := t.settings.view.ActionPath != ""
 	if e.generate = []generator{test}; !tracked {
@@ -98,11 +100,12 @@ func (e *entry) hasPicks(trace *itf.Trace) bool {
 
 // script asks for all of the model's runs that can share a quint test with this
 // one, whether they are selected or not, since they share its random stream.
+// Overrides have no say in which those are, or a reproduce line would regroup them.
 func (e *entry) script(o overrides) quintexec.Script {
 	script := quintexec.Script{Spec: o.spec(e.settings), Seed: o.seedFor(e.settings), MaxSamples: e.settings.maxSamples}
 	for _, other := range e.model.entries {
 		s := other.settings
-		if other.run != "" && o.spec(s) == script.Spec && o.seedFor(s) == script.Seed && s.maxSamples == script.MaxSamples {
+		if other.run != "" && s.spec == e.settings.spec && reflect.DeepEqual(s.seed, e.settings.seed) && s.maxSamples == script.MaxSamples {
 			script.Runs = append(script.Runs, other.run)
 		}
 	}
@@ -111,29 +114,41 @@ func (e *entry) script(o overrides) quintexec.Script {
 
 // CommittedTraces declares an entry for each file that a glob matches, named
 // after the file; ** matches any folders. These need neither Quint nor Node. A
-// glob that matches nothing fails.
+// glob that matches nothing fails. Saved failures match only if it names their folder.
 func CommittedTraces(glob string, args ...any) {
 	t := called("CommittedTraces", args).table(onCommitted, args, "committed", "committed")
 	files, err := doublestar.FilepathGlob(glob, doublestar.WithFilesOnly(), doublestar.WithFailOnIOErrors())
 	if err != nil {
 		t.refuse("The glob %q cannot be read: %v.", glob, err)
 	}
+	base, _ := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(glob)))
+	base = filepath.FromSlash(base)
+	gotest.DependOn(base)
+	if failures := t.settings.failuresDir; failures != "" && !isWithin(base, failures) {
+		files = slices.DeleteFunc(files, func(file string) bool { return isWithin(file, failures) })
+	}
 	if len(files) == 0 {
 		t.add(glob).load = func(context.Context, overrides) (*loaded, error) {
 			return nil, fmt.Errorf("no file matches %s, from the test's package; record traces with go tool qcginkgo record, or correct the glob", glob)
 		}
 	}
-	base, _ := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(glob)))
 	slices.Sort(files)
 	for _, file := range files {
-		name, err := filepath.Rel(filepath.FromSlash(base), file)
+		name, err := filepath.Rel(base, file)
 		t.check(err)
+		gotest.DependOn(file)
+		gotest.DependOn(filepath.Dir(file))
 		t.add(filepath.ToSlash(name)).load = func(context.Context, overrides) (*loaded, error) {
-			trace, err := itf.ReadFile(file)
+			trace, err := itf.ReadFile(gotest.FromPackage(file))
 			return &loaded{trace: trace, file: file}, err
 		}
 	}
 	t.declare()
+}
+
+func isWithin(path, dir string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
 }
 
 // Verify declares an entry that has quint verify check an invariant. A violation
@@ -160,7 +175,7 @@ func verify(c call, property string, temporal bool, args []any) {
 		t.refuse("MaxSteps only bounds Apalache; the other checkers explore every state. Bound the spec itself, or add SpecTimeout.")
 	}
 	t.add(property).load = func(ctx context.Context, _ overrides) (*loaded, error) {
-		v, err := runner.Verify(ctx, quintexec.Verification{Spec: s.spec, Property: property, Temporal: temporal, Checker: s.checker, MaxSteps: s.maxSteps})
+		v, err := runner.Verify(ctx, quintexec.Verification{Spec: overrides{}.spec(s), Property: property, Temporal: temporal, Checker: s.checker, MaxSteps: s.maxSteps})
 		l := &loaded{data: v.Counterexample, version: v.Version, backend: v.Checker, command: v.Command, verdict: &v}
 		if err == nil && l.data != nil {
 			l.trace, l.unreadable = itf.Parse(l.data)
@@ -177,7 +192,7 @@ type loaded struct {
 	file                      string
 	data                      []byte
 	version, backend, command string
-	cached                    bool
+	cached, short             bool
 	// verdict is set for a verification, whose trace may be missing or unreadable.
 	verdict    *quintexec.Verdict
 	unreadable error
@@ -191,5 +206,6 @@ func readBatch(ctx context.Context, batch *quintexec.Batch, i int, err error) (*
 	if l.data, err = batch.Read(ctx, i); err == nil {
 		l.trace, err = itf.Parse(l.data)
 	}
+	l.short = err == nil && len(l.trace.States) <= batch.Steps
 	return l, err
 }

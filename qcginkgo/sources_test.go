@@ -139,6 +139,36 @@ var _ = describe("ScriptedRun", needsQuint, Ordered, ContinueOnFailure, func() {
 	})
 })
 
+var _ = fixture("sources-seeded", func() {
+	DescribeModel("logged", Spec("specs/dial.qnt"), Main("logged"), ActionPath("last"), func() {
+		level := sourcesDial()
+		Init(func(s Step) { Expect(s.After.Decode("level", level)).To(Succeed()) })
+		ScriptedRun("doubleTest")
+		ScriptedRun("twiceTest", Seed(7))
+	})
+})
+
+var _ = describe("A ScriptedRun with a Seed of its own", needsQuint, func() {
+	It("has the same trace under the QUINT_SEED of its reproduce line", func() {
+		p := sourcesProject("sources-seeded")
+		levels := func(env string) []int { return sourcesLevels(p.with(env).ginkgo(), "logged scripted twiceTest") }
+		Expect(levels("QUINT_SEED=7")).To(And(HaveLen(3), Equal(levels("QUINT_SEED="))))
+	})
+})
+
+var _ = fixture("sources-glob", func() {
+	DescribeModel("wallet", func() { purseDriver(); CommittedTraces(os.Getenv("PURSE_GLOB")) })
+})
+
+var _ = describe("CommittedTraces", func() {
+	It("takes saved failures only if the glob names their folder", func() {
+		p := newProject("sources-glob")
+		p.write("testdata/failures/wallet-saved.itf.json", strings.Join(p.logged("testdata/traces/wallet.itf.json"), "\n"))
+		Expect(p.with("PURSE_GLOB=testdata/**/wallet*.json").ginkgo().entries(anyEnd)).To(ConsistOf("wallet committed traces/wallet.itf.json"))
+		Expect(p.with("PURSE_GLOB=testdata/failures/*.json").ginkgo().entries(anyEnd)).To(ConsistOf("wallet committed wallet-saved.itf.json"))
+	})
+})
+
 var _ = fixture("sources-aimed", func() {
 	DescribeModel("dial", Spec("specs/dial.qnt"), func() {
 		level := sourcesDial()

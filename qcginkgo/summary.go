@@ -36,20 +36,27 @@ func finishSuite(report ginkgo.Report) {
 	all := records(report)
 	var worst group
 	var unmet []string
+	filter := currentFilter()
 	for _, m := range tree.models {
+		unmet = append(unmet, filter.unreplayed(m, selector(report))...)
 		s := summarize(m, all)
 		if len(s.records) == 0 {
 			continue
+		}
+		for _, r := range m.required {
+			switch missed, judged := r.judge(m, all); {
+			case missed != "" && judged:
+				unmet = append(unmet, r.complaint(m, missed))
+			case missed != "" && s.groups == nil:
+				s.unjudged = append(s.unjudged, fmt.Sprintf("RequireActions at %s lacks %s, but not all of its traces ran", r.where(), missed))
+			}
 		}
 		ginkgo.AddReportEntry(inert(m.name), m.at, inert(s.String()))
 		if len(s.groups) > 0 && len(s.groups[0]) > len(worst) {
 			worst = s.groups[0]
 		}
-		for _, r := range m.required {
-			unmet = append(unmet, r.judge(m, all)...)
-		}
 	}
-	currentFilter().noticeMissing()
+	filter.noticeMissing()
 	printNotices(report)
 	if worst != nil && report.SpecReports.CountWithState(types.SpecStateFailureStates) > fewFailures {
 		text := fmt.Sprintf("%s: %s. The shortest:\n\n%s", plural(len(worst), "trace"), worst[0].Failure.Cause, worst[0].Failure.Text)
@@ -77,7 +84,8 @@ func awaitNewSeed(report ginkgo.Report) {
 type summary struct {
 	records []record
 	// groups has the most common cause first.
-	groups []group
+	groups   []group
+	unjudged []string
 }
 
 // group is the failures of one cause, the shortest first.
@@ -124,12 +132,15 @@ func coverage(records []record) map[string]int {
 
 // String also writes the page of each cause.
 func (s summary) String() string {
-	var traces, steps int
+	var traces, steps, short int
 	var seeds, taken, unused []string
 	distinct := map[string]bool{}
 	for _, r := range s.records {
 		if r.Hash != "" {
 			traces, distinct[r.Hash] = traces+1, true
+		}
+		if r.Short {
+			short++
 		}
 		if r.Seed != "" && !slices.Contains(seeds, r.Seed) {
 			seeds = append(seeds, r.Seed)
@@ -143,11 +154,16 @@ func (s summary) String() string {
 			unused = append(unused, name)
 		}
 	}
+	size := fmt.Sprintf("%d (%d distinct), %s", traces, len(distinct), plural(steps, "step"))
+	if short > 0 {
+		size += fmt.Sprintf("; %d ended before MaxSteps", short)
+	}
 	rows := []matchers.Row{
 		{Label: "seed", Text: strings.Join(seeds, ", ")},
-		{Label: "traces", Text: fmt.Sprintf("%d (%d distinct), %s", traces, len(distinct), plural(steps, "step"))},
+		{Label: "traces", Text: size},
 		{Label: "actions", Text: strings.Join(taken, ", ")},
 		{Label: "never used", Text: strings.Join(unused, ", ")},
+		{Label: "not judged", Text: strings.Join(s.unjudged, "; ")},
 	}
 	for i, g := range s.groups {
 		if i == maxCauses {

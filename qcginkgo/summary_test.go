@@ -19,7 +19,15 @@ var _ = fixture("required", func() {
 		Action("audit", func() {})
 		RequireActions(strings.Fields(os.Getenv("PURSE_REQUIRED"))...)
 		CommittedTraces("testdata/traces/wallet*.itf.json")
+		PWhen("unfinished", func() {
+			Action("close", func() {})
+			CommittedTraces("testdata/traces/wallet.itf.json")
+		})
 	})
+})
+
+var _ = fixture("counter", func() {
+	DescribeModel("counter", Spec("counter.qnt"), func() { counterDriver(); GeneratedTraces(2) })
 })
 
 var _ = fixture("two models", func() {
@@ -44,6 +52,13 @@ var _ = describe("the summary", func() {
 		expectGolden("summary-passed", o.summaryOf("wallet"))
 		Expect(strings.Count(unwrapped(o.output), unwrapped(o.summaryOf("wallet")))).To(Equal(1))
 	}, serialAndParallel)
+
+	It("counts the traces that ended early", needsQuint, func() {
+		p := newProject("counter")
+		p.write("counter.qnt", counterSpec("n + 1"))
+		Expect(p.with("QUINT_MAX_STEPS=10").ginkgo().summaryOf("counter")).To(ContainSubstring("18 steps; 2 ended before MaxSteps\n"))
+		Expect(p.with("QUINT_MAX_STEPS=9").ginkgo().summaryOf("counter")).To(ContainSubstring("18 steps\n"))
+	})
 
 	DescribeTable("groups failures by cause, and has a page for each", needsQuint, func(mode string) {
 		p := newPurseProject("purse").with("PURSE_BUG=pay decline")
@@ -128,8 +143,14 @@ var _ = describe("RequireActions", func() {
 		Expect(p.with("PURSE_REQUIRED=topUp audit").ginkgo().output).To(ContainSubstring(complaint))
 	})
 
+	It("fails for a named action that only a pending container declares", func() {
+		Expect(p.with("PURSE_REQUIRED=close").ginkgo().output).To(ContainSubstring("no trace took close"))
+	})
+
 	It("does not judge a run that was filtered or has failed", func() {
-		Expect(p.ginkgo("--skip", "copy").code).To(BeZero())
+		filtered := p.ginkgo("--skip", "copy")
+		Expect(filtered.code).To(BeZero())
+		Expect(filtered.summaryOf("wallet")).To(MatchRegexp(`not judged RequireActions at \S+ lacks audit, but not all of its traces ran`))
 		Expect(p.with("PURSE_BUG=topUp").ginkgo().output).To(And(ContainSubstring("diverged"), Not(ContainSubstring("no trace took"))))
 	})
 

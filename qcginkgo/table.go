@@ -28,8 +28,6 @@ type table struct {
 	pending             bool
 
 	entries []*entry
-	// prefetched is its premises when Quint was started early, until an entry runs.
-	prefetched string
 }
 
 // entry is one trace, and becomes an Entry.

@@ -16,10 +16,9 @@ import (
 	"unicode"
 
 	"al.essio.dev/pkg/shellescape"
-)
 
-// PackageDir is the folder of the package under test.
-var PackageDir, _ = os.Getwd()
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
+)
 
 // parent is a file of the process that started the test. Only Linux has these.
 func parent(file string) string { return filepath.Join("/proc", strconv.Itoa(os.Getppid()), file) }
@@ -116,11 +115,11 @@ var builtByGo = regexp.MustCompile(`-d/[^/]+$|/go-build\d*/`)
 // known and contains it, and else its absolute path.
 func packagePath() (path string, near bool) {
 	from, err := os.Readlink(parent("cwd"))
-	here, _ := filepath.EvalSymlinks(PackageDir)
+	here, _ := filepath.EvalSymlinks(gotest.PackageDir)
 	relative, _ := filepath.Rel(from, here)
 	switch {
 	case err != nil || !filepath.IsLocal(relative):
-		return filepath.ToSlash(PackageDir), err != nil
+		return filepath.ToSlash(gotest.PackageDir), err != nil
 	case relative == ".":
 		return ".", true
 	}

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/invocation"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
 )
 
 // Display returns a place as file:line. A file of the same module is given
@@ -27,7 +27,7 @@ import (
 func Display(file string, line int) string {
 	shown, file := filepath.Base(file), locate(file)
 	if within, err := filepath.Rel(layout().root, file); err == nil && filepath.IsLocal(within) {
-		shown, _ = filepath.Rel(invocation.PackageDir, file)
+		shown, _ = filepath.Rel(gotest.PackageDir, file)
 	}
 	return fmt.Sprintf("%s:%d", filepath.ToSlash(shown), line)
 }
@@ -47,7 +47,7 @@ func locate(file string) string {
 // packageDir returns where a package is, if that is known, and else the test's folder.
 func packageDir(importPath string) (dir string, known bool) {
 	if dir, known = layout().find(importPath); !known {
-		dir = invocation.PackageDir
+		dir = gotest.PackageDir
 	}
 	return dir, known
 }
@@ -64,7 +64,7 @@ type modules struct {
 	dirs map[string]string // by module path
 }
 
-var layout = sync.OnceValue(func() modules { return readModules(invocation.PackageDir) })
+var layout = sync.OnceValue(func() modules { return readModules(gotest.PackageDir) })
 
 // readModules reads the go.mod and the go.work that govern a folder.
 func readModules(dir string) modules {

@@ -161,7 +161,7 @@ func (s *scan) fields(t reflect.Type, path []int) error {
 		field, path := t.Field(i), append(slices.Clip(path), i)
 		name, tagged := field.Tag.Lookup(s.prefix)
 		if !tagged && !meansPrefix(field.Tag, s.prefix) {
-			if err := s.fields(indirect(field.Type), path); err != nil {
+			if err := s.nested(field, path); err != nil {
 				return err
 			}
 			continue
@@ -178,6 +178,21 @@ func (s *scan) fields(t reflect.Type, path []int) error {
 	}
 	s.entered[t] = len(s.found) == before
 	return nil
+}
+
+// nested reads the tags within an untagged field. A type that has some is part of
+// the scan, so its directives must not go unread.
+func (s *scan) nested(field reflect.StructField, path []int) error {
+	t, before := indirect(field.Type), len(s.found)
+	if err := s.fields(t, path); err != nil || field.Anonymous || len(s.found) == before {
+		return err
+	}
+	inner := scan{target: reflect.PointerTo(t), prefix: s.prefix}
+	if err := inner.methods(); err != nil || inner.found == nil {
+		return err
+	}
+	return &Error{inner.found[0].At, fmt.Sprintf("this directive would go unread, as %s holds its type in the field %s, of which only tags are read; "+
+		"embed the type, or tag the field `%s:\"-\"` and scan it as a target of its own", s.target, field.Name, s.prefix)}
 }
 
 // tagParts matches the quoted values of a tag, and the words outside them.

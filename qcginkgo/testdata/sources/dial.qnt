@@ -28,4 +28,5 @@ module logged {
   action double = all { level' = 2 * level, last' = "double" }
 
   run doubleTest = init.then(double)
+  run twiceTest = init.then(double).then(double)
 }

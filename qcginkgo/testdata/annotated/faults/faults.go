@@ -64,3 +64,8 @@ type (
 func (Deep) Add(by int) {}
 
 func (Shallow) Add(other int) {}
+
+// Tally has a tag and no directive.
+type Tally struct {
+	N int `quint:"n"`
+}
