@@ -33,10 +33,9 @@ linters:
           list-mode: lax
           allow:
             - github.com/quintconnectginkgo/quint-connect-ginkgo/itf
-            - github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest
             - github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec
           deny:
-            - { pkg: github.com/quintconnectginkgo/quint-connect-ginkgo, desc: quintexec imports only itf and gotest }
+            - { pkg: github.com/quintconnectginkgo/quint-connect-ginkgo, desc: quintexec imports only itf }
         core:
           files: ["**/core/**", "!$test"]
           list-mode: lax

@@ -9,7 +9,7 @@ import (
 
 	"github.com/onsi/ginkgo/v2"
 
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 

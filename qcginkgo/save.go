@@ -11,8 +11,8 @@ import (
 
 	"github.com/cespare/xxhash/v2"
 
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/page"
 )
 

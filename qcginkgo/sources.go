@@ -10,8 +10,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
@@ -123,7 +123,7 @@ func CommittedTraces(glob string, args ...any) {
 	}
 	base, _ := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(glob)))
 	base = filepath.FromSlash(base)
-	gotest.DependOn(base)
+	quintexec.DependOn(base)
 	if failures := t.settings.failuresDir; failures != "" && !isWithin(base, failures) {
 		files = slices.DeleteFunc(files, func(file string) bool { return isWithin(file, failures) })
 	}
@@ -136,8 +136,8 @@ func CommittedTraces(glob string, args ...any) {
 	for _, file := range files {
 		name, err := filepath.Rel(base, file)
 		t.check(err)
-		gotest.DependOn(file)
-		gotest.DependOn(filepath.Dir(file))
+		quintexec.DependOn(file)
+		quintexec.DependOn(filepath.Dir(file))
 		t.add(filepath.ToSlash(name)).load = func(context.Context, overrides) (*loaded, error) {
 			trace, err := itf.ReadFile(gotest.FromPackage(file))
 			return &loaded{trace: trace, file: file}, err

@@ -13,7 +13,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/cache"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/imports"
 )
@@ -90,9 +89,9 @@ func (r *Runner) open(ctx context.Context, spec Spec) (*session, error) {
 	if err := s.read(); err != nil {
 		return nil, err
 	}
-	gotest.DependOn(s.File)
+	DependOn(s.File)
 	for _, f := range s.files {
-		gotest.DependOn(f.Path)
+		DependOn(f.Path)
 	}
 	c, err := OpenCache()
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
 )
 
 // parent is a file of the process that started the test. Only Linux has these.
@@ -115,7 +115,7 @@ var builtByGo = regexp.MustCompile(`-d/[^/]+$|/go-build\d*/`)
 // known and contains it, and else its absolute path.
 func packagePath() (path string, near bool) {
 	from, err := os.Readlink(parent("cwd"))
-	here, _ := filepath.EvalSymlinks(gotest.PackageDir)
+	here := gotest.PhysicalDir
 	relative, _ := filepath.Rel(from, here)
 	switch {
 	case err != nil || !filepath.IsLocal(relative):

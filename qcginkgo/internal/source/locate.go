@@ -19,7 +19,7 @@ import (
 	"golang.org/x/mod/modfile"
 	"golang.org/x/mod/module"
 
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/internal/gotest"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
 )
 
 // Display returns a place as file:line. A file of the same module is given
