@@ -22,7 +22,8 @@ type claim struct {
 	role     role
 	variable *variable
 	path     itf.Path // within the variable
-	reader   *Reader
+	reader   *Reader  // if the role is read
+	action   string   // if the role is returned
 }
 
 func (c *claim) fullPath() itf.Path { return itf.Path{{Name: c.variable.name}}.With(c.path...) }
@@ -36,13 +37,37 @@ func (c *claim) outranks(other *claim) bool {
 // checkFits fails if the path is wrong for some state and finds nothing in any.
 func (c *claim) checkFits(steps []Step) (wrong error) {
 	for i := range steps {
-		part, err := c.project(steps[i].After.Vars.At(c.variable.index), 0)
-		if err == nil && (part.Len() > 0 || part.Kind() != itf.Absent && !slices.ContainsFunc(c.path, itf.Segment.IsEvery)) {
+		found, err := c.finds(steps[i].After)
+		if found {
 			return nil
 		}
 		wrong = cmp.Or(wrong, err)
 	}
 	return wrong
+}
+
+// finds reports whether the path leads to something in a state.
+func (c *claim) finds(state itf.State) (bool, error) {
+	part, err := c.project(state.Vars.At(c.variable.index), 0)
+	if err != nil {
+		return false, err
+	}
+	if slices.ContainsFunc(c.path, itf.Segment.IsEvery) {
+		return part.Len() > 0, nil
+	}
+	return part.Kind() != itf.Absent, nil
+}
+
+// meetsEmptyCollection reports whether the path's first [*] has no element to select.
+func (c *claim) meetsEmptyCollection(state itf.State) bool {
+	v := state.Vars.At(c.variable.index)
+	for _, segment := range c.path {
+		if segment.IsEvery() {
+			return v.Kind() != itf.Absent && v.Len() == 0
+		}
+		v = v.Child(segment)
+	}
+	return false
 }
 
 // project returns the part of v at c.path[from:]. Through [*] that is the same

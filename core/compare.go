@@ -19,7 +19,7 @@ func CompareState(state itf.State, got any) ([]Difference, error) {
 	if err != nil {
 		return nil, err
 	}
-	p, err := newPlan(d, steps)
+	p, err := newPlan(d, &steps[0])
 	if err != nil {
 		return nil, err
 	}
@@ -44,6 +44,7 @@ func (p *plan) compare(ctx context.Context, codec *itf.Codec, step *Step) (diffe
 		if c == c.variable.whole && c.variable.supplier != nil {
 			continue
 		}
+		p.noteFit(c, step.After)
 		got, err := c.reader.Read(ctx)
 		if err != nil {
 			err = fmt.Errorf("%w: the reader of %s returned an error: %w", ErrRead, c.fullPath(), err)
@@ -166,10 +167,10 @@ func (c *claim) compare(differences []Difference, codec *itf.Codec, step *Step, 
 
 func differ(codec *itf.Codec, want itf.Value, got any, judge Comparer) ([]Difference, error) {
 	switch {
-	case want.Kind() == itf.Absent && isZero(got):
+	case want.Kind() == itf.Absent && isZero(concrete(got)):
 		return nil, nil
 	case judge != nil && want.Kind() != itf.Absent:
-		complaint, err := judge(want, got)
+		complaint, err := judge(want, concrete(got))
 		if err != nil || complaint == "" {
 			return nil, itf.Under(err)
 		}
@@ -186,4 +187,23 @@ func differ(codec *itf.Codec, want itf.Value, got any, judge Comparer) ([]Differ
 func isZero(x any) bool {
 	rv := reflect.ValueOf(x)
 	return !rv.IsValid() || rv.IsZero() || (rv.Kind() == reflect.Slice || rv.Kind() == reflect.Map) && rv.Len() == 0
+}
+
+// concrete returns a result as its reader or handler made it, without the
+// reflect.Value that may have kept its static type for [itf.Marshal].
+func concrete(x any) any {
+	switch x := x.(type) {
+	case reflect.Value:
+		if !x.IsValid() || !x.CanInterface() {
+			return nil
+		}
+		return x.Interface()
+	case Results:
+		all := make(Results, len(x))
+		for i := range x {
+			all[i] = concrete(x[i])
+		}
+		return all
+	}
+	return x
 }

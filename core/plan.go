@@ -3,6 +3,7 @@ package core
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
@@ -40,7 +41,9 @@ type plan struct {
 	view      View
 	first     itf.State
 	variables []variable
+	claims    []*claim
 	reads     []*claim
+	fits      map[string]bool // see fitted
 	groups    []*Reader
 	returns   map[*Handler]*claim
 	byField   map[fieldName]*variable // what the groups' fields have stood for
@@ -51,9 +54,10 @@ type fieldName struct {
 	exact bool
 }
 
-func newPlan(d *Driver, steps []Step) (*plan, error) {
-	first := steps[0].After
-	p := &plan{view: d.View, first: first, variables: make([]variable, 0, first.Vars.Len())}
+// newPlan matches the driver's paths with the variables of a trace's first step.
+func newPlan(d *Driver, step *Step) (*plan, error) {
+	first := step.After
+	p := &plan{fits: map[string]bool{}, view: d.View, first: first, variables: make([]variable, 0, first.Vars.Len())}
 	for full := range first.Vars.Fields() {
 		p.variables = append(p.variables, variable{index: len(p.variables), name: first.ShortName(full), full: full})
 	}
@@ -66,7 +70,7 @@ func newPlan(d *Driver, steps []Step) (*plan, error) {
 			p.groups, p.byField = append(p.groups, r), map[fieldName]*variable{}
 			continue
 		}
-		c, err := p.claim(r.Path, read, r, steps)
+		c, err := p.claim(r.Path, read, r)
 		if err != nil {
 			return nil, &StepError{Reader: r.At, Err: err}
 		}
@@ -77,14 +81,14 @@ func newPlan(d *Driver, steps []Step) (*plan, error) {
 		if path == "" || (path == d.View.ActionPath || path == d.View.NondetPath) && p.isRead(path) {
 			continue
 		}
-		if _, err := p.claim(path, ignored, nil, steps); err != nil {
+		if _, err := p.claim(path, ignored, nil); err != nil {
 			return nil, fmt.Errorf("IgnoreState: %w", err)
 		}
 	}
-	if err := p.claimResults(d, steps); err != nil {
+	if err := p.claimResults(d); err != nil {
 		return nil, err
 	}
-	if len(d.Readers)+len(d.Ignore)+len(p.returns) == 0 && p.checkAllClaimed(&steps[0]) == nil {
+	if len(d.Readers)+len(d.Ignore)+len(p.returns) == 0 && p.checkAllClaimed(step) == nil {
 		return nil, fmt.Errorf("%w: the trace holds nothing but its actions, so nothing would be compared; if the handlers do the checking, say so with IgnoreState(%#q)",
 			ErrMissingState, p.variables[0].name)
 	}
@@ -104,7 +108,7 @@ func (p *plan) resolve(path itf.Path) (*variable, error) {
 	return &p.variables[slices.IndexFunc(p.variables, func(v variable) bool { return v.full == full })], nil
 }
 
-func (p *plan) claim(text string, role role, reader *Reader, steps []Step) (*claim, error) {
+func (p *plan) claim(text string, role role, reader *Reader) (*claim, error) {
 	path, err := itf.ParsePath(text)
 	if err != nil {
 		return nil, err
@@ -127,5 +131,37 @@ func (p *plan) claim(text string, role role, reader *Reader, steps []Step) (*cla
 	if len(c.path) == 0 && role != returned {
 		v.whole = c
 	}
-	return c, c.checkFits(steps)
+	p.claims = append(p.claims, c)
+	return c, nil
+}
+
+// checkFits fails if a path is wrong for one of the steps and finds nothing in
+// any, as one with a misspelt field does.
+func (p *plan) checkFits(steps []Step) error {
+	for _, c := range p.claims {
+		err := c.checkFits(steps)
+		switch {
+		case err == nil:
+		case c.role == read:
+			return &StepError{Reader: c.reader.At, Err: err}
+		case c.role == ignored:
+			return fmt.Errorf("IgnoreState: %w", err)
+		default:
+			return fmt.Errorf("Returns of %s: %w", c.action, err)
+		}
+	}
+	return nil
+}
+
+// fitted tells, by Reader.Path, whether a reader's path has found something in
+// any state that was compared. A path is not listed if it was never tried, or
+// if its [*] met only empty collections.
+func (p *plan) fitted() map[string]bool { return maps.Clone(p.fits) }
+
+// noteFit records whether a reader's path finds something in a state.
+func (p *plan) noteFit(c *claim, state itf.State) {
+	if p.fits[c.reader.Path] || c.meetsEmptyCollection(state) {
+		return
+	}
+	p.fits[c.reader.Path], _ = c.finds(state)
 }

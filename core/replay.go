@@ -46,7 +46,10 @@ func NewRun(d *Driver, trace *itf.Trace) *Run {
 		return r
 	}
 	if r.handlers, r.err = d.handlersFor(r.result.Steps); r.err == nil {
-		r.plan, r.err = newPlan(d, r.result.Steps)
+		r.plan, r.err = newPlan(d, &r.result.Steps[0])
+	}
+	if r.err == nil {
+		r.err = r.plan.checkFits(r.result.Steps)
 	}
 	return r
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
 
-func (p *plan) claimResults(d *Driver, steps []Step) error {
+func (p *plan) claimResults(d *Driver) error {
 	for _, h := range [...]*Handler{&d.Init, &d.Halt, &d.AfterStep} {
 		if h.Returns != "" || h.Compare != nil {
 			return fmt.Errorf("%w: only the result of an action can be compared, not that of Init, Halt or AfterStep", ErrPath)
@@ -18,13 +18,14 @@ func (p *plan) claimResults(d *Driver, steps []Step) error {
 		if h.Returns == "" && h.Compare == nil {
 			continue
 		}
-		c, err := p.claim(h.Returns, returned, nil, steps)
+		c, err := p.claim(h.Returns, returned, nil)
 		if err != nil {
 			return fmt.Errorf("Returns of %s: %w", h.Name, err)
 		}
 		if p.returns == nil {
 			p.returns = map[*Handler]*claim{}
 		}
+		c.action = h.Name
 		p.returns[h] = c
 	}
 	return nil
@@ -44,7 +45,7 @@ func (p *plan) compareResult(codec *itf.Codec, step *Step, h *Handler, result an
 		return []Difference{c.nowhere(step)}, nil
 	}
 	if results, ok := result.(Results); ok && len(results) == 2 && h.Compare == nil {
-		if found, ok := results[1].(bool); ok && want.Kind() == itf.Variant {
+		if found, ok := concrete(results[1]).(bool); ok && want.Kind() == itf.Variant {
 			if result = (*any)(nil); found {
 				result = &results[0]
 			}

@@ -19,7 +19,7 @@ type Field struct {
 // the entries of a string-keyed map, or the fields of a record that x is or
 // marshals itself as. Pointers are followed.
 func Fields(x any) (fields []Field, err error) {
-	rv := reflect.ValueOf(x)
+	rv := reflected(x)
 	for hops := 0; (rv.Kind() == reflect.Pointer || rv.Kind() == reflect.Interface) && hops < maxHops; hops++ {
 		rv = rv.Elem()
 	}

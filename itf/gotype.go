@@ -23,6 +23,7 @@ type goType struct {
 	marshaler, text, stringer bool
 
 	isValue, isBig bool
+	isReflected    bool // reflect.Value
 	predeclared    bool // a scalar such as int or string
 	sum            bool // an interface with methods
 
@@ -79,11 +80,12 @@ func study(t reflect.Type, made map[reflect.Type]*goType) *goType {
 	pointer := reflect.PointerTo(t)
 	g := &goType{
 		Type: t, kind: t.Kind(), size: t.Size(),
-		marshaler: pointer.Implements(reflect.TypeFor[Marshaler]()),
-		text:      pointer.Implements(reflect.TypeFor[encoding.TextMarshaler]()),
-		stringer:  pointer.Implements(reflect.TypeFor[fmt.Stringer]()),
-		isValue:   t == reflect.TypeFor[Value](),
-		isBig:     t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[big.Int]()),
+		marshaler:   pointer.Implements(reflect.TypeFor[Marshaler]()),
+		text:        pointer.Implements(reflect.TypeFor[encoding.TextMarshaler]()),
+		stringer:    pointer.Implements(reflect.TypeFor[fmt.Stringer]()),
+		isValue:     t == reflect.TypeFor[Value](),
+		isReflected: t == reflect.TypeFor[reflect.Value](),
+		isBig:       t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[big.Int]()),
 	}
 	g.name, _, _ = strings.Cut(t.Name(), "[")
 	g.predeclared = g.name != "" && t.PkgPath() == "" && g.kind != reflect.Interface
@@ -105,12 +107,6 @@ func study(t reflect.Type, made map[reflect.Type]*goType) *goType {
 		g.studyFields(made)
 	}
 	return g
-}
-
-// SameName reports whether two names are equal but for case and underscores,
-// which is how Go names are matched to a spec's.
-func SameName(a, b string) bool {
-	return strings.EqualFold(strings.ReplaceAll(a, "_", ""), strings.ReplaceAll(b, "_", ""))
 }
 
 // namedAs reports whether the type is named as a variant's tag.

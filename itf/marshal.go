@@ -17,6 +17,9 @@ import (
 // value of that sort.
 //
 // Parts of x that like has no counterpart for are read by their Go types alone.
+//
+// A reflect.Value stands for what it holds. That keeps the static type of a sum
+// type's interface, which `any` forgets: pass reflect.ValueOf(&event).Elem().
 func Marshal(x any, like Value) (Value, error) { return new(Codec).Marshal(x, like) }
 
 // Marshal is [Marshal] with the codec's translations.
@@ -68,10 +71,21 @@ func (e *encoder) rewind(m mark) {
 // maxHops bounds a chain of pointers and interfaces.
 const maxHops = 64
 
+// reflected is reflect.ValueOf, but leaves a reflect.Value as it is.
+func reflected(x any) reflect.Value {
+	if rv, ok := x.(reflect.Value); ok {
+		return rv
+	}
+	return reflect.ValueOf(x)
+}
+
 func (e *encoder) any(x any, like Value) (Value, error) {
-	rv := reflect.ValueOf(x)
+	rv := reflected(x)
 	if !rv.IsValid() {
 		return e.nothing(reflect.TypeFor[any](), like)
+	}
+	if !rv.CanInterface() {
+		return Value{}, errors.New("the reflect.Value comes from an unexported field; pass the struct instead")
 	}
 	return e.encode(rv, typeOf(rv.Type()), like)
 }
@@ -87,7 +101,7 @@ func (e *encoder) encode(rv reflect.Value, t *goType, like Value) (Value, error)
 	}
 	member := false // of a sum type, being held by an interface with methods
 	for range maxHops {
-		if t.isValue || t.marshaler || len(e.codec.Translations) > 0 {
+		if t.isValue || t.isReflected || t.marshaler || len(e.codec.Translations) > 0 {
 			if v, ok, err := e.custom(rv, t, like); ok {
 				return v, err
 			}
@@ -133,6 +147,9 @@ func (e *encoder) custom(rv reflect.Value, t *goType, like Value) (v Value, ok b
 			return v, true, err
 		}
 		v, err = e.any(x, like)
+		return v, true, err
+	case t.isReflected:
+		v, err = e.any(rv.Interface(), like)
 		return v, true, err
 	case t.isValue:
 		v = rv.Interface().(Value)

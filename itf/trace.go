@@ -53,7 +53,7 @@ func (s State) Resolve(name string) (string, error) {
 	}
 	var fits []string
 	for full := range s.Vars.Fields() {
-		if prefix, ok := strings.CutSuffix(full, name); ok && strings.HasSuffix(prefix, "::") {
+		if NameFits(name, full) {
 			fits = append(fits, full)
 		}
 	}
@@ -78,7 +78,7 @@ func (s State) ShortName(full string) string {
 		}
 		fits := 0
 		for name := range s.Vars.Fields() {
-			if name == full[end+2:] || strings.HasSuffix(name, full[end:]) {
+			if NameFits(full[end+2:], name) {
 				fits++
 			}
 		}
