@@ -24,7 +24,7 @@ const (
 // the spec's own choice, if it has one. The first call may start Quint, which
 // downloads its Rust evaluator.
 func (r *Runner) Backend(ctx context.Context, q *Quint, asked string) (name, why string, err error) {
-	name, why = os.Getenv("QUINT_BACKEND"), "QUINT_BACKEND"
+	name, why = q.env.get("QUINT_BACKEND"), "QUINT_BACKEND"
 	if name == "" {
 		name, why = asked, "the Backend option"
 	}
@@ -49,17 +49,17 @@ func (r *Runner) Backend(ctx context.Context, q *Quint, asked string) (name, why
 	return typescript, "the Rust evaluator cannot be had: " + verdict, nil
 }
 
-func evaluatorNote(q *Quint) string { return "evaluator " + q.identity + " " + os.Getenv("QUINT_HOME") }
+func evaluatorNote(q *Quint) string { return "evaluator " + q.identity + " " + q.env.get("QUINT_HOME") }
 
 // evaluator returns evaluatorWorks, or why it does not. One process at a time
 // finds out, as Quint's download takes no lock, and the answer is kept.
 func (r *Runner) evaluator(ctx context.Context, q *Quint, needed bool) (string, error) {
-	c, err := OpenCache()
+	store, err := q.env.store()
 	if err != nil {
 		return "", err
 	}
 	known := func() string {
-		if verdict, age := c.store.Note(evaluatorNote(q)); verdict == evaluatorWorks || age < evaluatorRetry && !needed {
+		if verdict, age := store.Note(evaluatorNote(q)); verdict == evaluatorWorks || age < evaluatorRetry && !needed {
 			return verdict
 		}
 		return ""
@@ -68,7 +68,7 @@ func (r *Runner) evaluator(ctx context.Context, q *Quint, needed bool) (string, 
 		return verdict, nil
 	}
 	defer r.waiting("Quint to fetch its Rust evaluator")()
-	unlock, err := c.store.Lock(ctx, "evaluator")
+	unlock, err := store.Lock(ctx, "evaluator")
 	if err != nil {
 		return "", err
 	}
@@ -80,7 +80,7 @@ func (r *Runner) evaluator(ctx context.Context, q *Quint, needed bool) (string, 
 	if err != nil {
 		return "", err
 	}
-	return verdict, c.store.SetNote(evaluatorNote(q), verdict)
+	return verdict, store.SetNote(evaluatorNote(q), verdict)
 }
 
 // thrownLine finds the reason in Node's account of a crash.
@@ -89,7 +89,7 @@ var thrownLine = regexp.MustCompile(`(?m)^\w*Error: .*`)
 // probe runs the smallest spec on the Rust backend.
 func probe(ctx context.Context, q *Quint) (verdict string, err error) {
 	const spec = "module probe { var x: int  action init = x' = 0  action step = x' = x }"
-	err = inScratch(func(dir string) error {
+	err = q.env.inScratch(func(dir string) error {
 		if err := os.WriteFile(filepath.Join(dir, "probe.qnt"), []byte(spec), 0o666); err != nil {
 			return err
 		}
@@ -124,16 +124,4 @@ func withBackend[T any](ctx context.Context, r *Runner, spec Spec, do func(*sess
 		err = s.store.SetNote(evaluatorNote(s.quint), "")
 	}
 	return result, err
-}
-
-func inScratch(do func(dir string) error) error {
-	dir, err := filepath.Abs(os.TempDir())
-	if err == nil {
-		dir, err = os.MkdirTemp(dir, "qcginkgo-")
-	}
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir) //nolint:errcheck // it is in the system's temporary folder
-	return do(dir)
 }

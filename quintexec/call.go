@@ -208,7 +208,7 @@ func (r *Runner) Typecheck(ctx context.Context, file string) (result []byte, err
 		return nil, err
 	}
 	defer r.waiting("quint typecheck " + file)()
-	err = inScratch(func(dir string) error {
+	err = s.env.inScratch(func(dir string) error {
 		o, err := s.call(ctx, s.dir, dir, nil, s.command("typecheck"), "")
 		if err != nil {
 			return err

@@ -17,73 +17,78 @@ import (
 var pinnedFiles embed.FS
 
 // pinned returns the path of the pinned Quint in the user's cache directory.
-func (r *Runner) pinned(ctx context.Context, install, forbidden bool) (string, error) {
-	missing := func(why string) *Error {
-		return errorf(ErrNotFound, "none is in node_modules or on PATH, and %s; with Node.js 20 or newer, run npm install --global %s@%s; %s",
-			why, packageName, pinnedVersion, committedOnly)
-	}
-	root, err := userFolder()
+func (r *Runner) pinned(ctx context.Context, env environment, install bool) (string, error) {
+	root, err := env.userFolder()
 	if err != nil {
-		return "", missing("there is no cache directory to install it in")
+		return "", noQuint("there is no cache directory to install it in")
 	}
 	home := filepath.Join(root, "quint-"+pinnedVersion)
-	if path, err := exec.LookPath(binIn(home)); err == nil {
+	if path, ok := quintIn(home); ok {
 		return path, nil
 	}
-	npm, err := exec.LookPath("npm")
+	npm, err := env.program("npm")
 	switch {
-	case forbidden:
-		return "", missing("QUINT_INSTALL=off forbids installing it")
+	case env.get("QUINT_INSTALL") == "off":
+		return "", noQuint("QUINT_INSTALL=off forbids installing it")
 	case err != nil:
-		return "", missing("there is no npm to install it with")
+		return "", noQuint("there is no npm to install it with")
 	case !install:
-		return "", missing("version " + pinnedVersion + " will be installed in " + home + " when it is first needed")
+		return "", noQuint("version " + pinnedVersion + " will be installed in " + home + " when it is first needed")
 	}
+
 	defer r.waiting("the installation of Quint " + pinnedVersion)()
 	unlock, err := cache.Cache(root).Lock(ctx, "install")
+	if errors.Is(err, ErrCache) {
+		return "", noQuint(root + " cannot be written")
+	}
 	if err != nil {
-		if ctx.Err() == nil {
-			err = missing(root + " cannot be written")
-		}
 		return "", err
 	}
 	defer unlock()
-	if path, err := exec.LookPath(binIn(home)); err == nil {
+	if path, ok := quintIn(home); ok { // another process installed it meanwhile
 		return path, nil
 	}
-	r.notice("Quint was not found, so version %s is installed with npm in %s (QUINT_INSTALL=off forbids this)", pinnedVersion, home)
-	output, err := installIn(ctx, home, npm)
+	r.notice("Quint was not found, so version %s is installed with npm in %s (QUINT_INSTALL=off forbids this)",
+		pinnedVersion, home)
+	output, err := installIn(ctx, env, home, npm)
 	if err == nil {
 		return exec.LookPath(binIn(home))
 	}
 	if ctx.Err() != nil {
 		return "", err
 	}
-	e := missing("installing it failed (" + err.Error() + ")")
+	e := noQuint("installing it failed (" + err.Error() + ")")
 	e.Output = output
 	return "", e
 }
 
+// noQuint says why the pinned version cannot stand in for a missing Quint.
+func noQuint(why string) *Error {
+	return errorf(ErrNotFound, "none is in node_modules or on PATH, and %s; "+
+		"with Node.js 20 or newer, run npm install --global %s@%s; %s", why, packageName, pinnedVersion, committedOnly)
+}
+
 // installIn installs beside home and then renames, so home is whole or absent.
-func installIn(ctx context.Context, home, npm string) (output string, err error) {
+func installIn(ctx context.Context, env environment, home, npm string) (output string, err error) {
 	scratch := home + ".tmp"
 	defer os.RemoveAll(scratch) //nolint:errcheck // the next installation removes it
 	files, err := fs.Sub(pinnedFiles, "pinned")
-	if err == nil {
-		err = errors.Join(os.RemoveAll(scratch), os.RemoveAll(home), os.CopyFS(scratch, files))
+	if err != nil {
+		return "", err
 	}
-	var exit proc.Exit
-	if err == nil {
-		exit, err = proc.Run(ctx, scratch, nil, npm, "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--bin-links", "--global=false")
+	if err := errors.Join(os.RemoveAll(scratch), os.RemoveAll(home), os.CopyFS(scratch, files)); err != nil {
+		return "", err
 	}
-	if err == nil && exit.Code != 0 {
-		err = errors.New("npm ci: " + exit.Status)
+	exit, err := proc.Run(ctx, scratch, env.vars, npm,
+		"ci", "--ignore-scripts", "--no-audit", "--no-fund", "--bin-links", "--global=false")
+	if err != nil {
+		return "", err
 	}
-	if err == nil {
-		_, err = exec.LookPath(binIn(scratch))
+	if exit.Code != 0 {
+		return exit.Output, errors.New("npm ci: " + exit.Status)
 	}
-	if err == nil {
-		err = os.Rename(scratch, home)
+	if _, ok := quintIn(scratch); !ok {
+		return exit.Output, errors.New("npm ci left no quint in node_modules")
 	}
-	return exit.Output, err
+	return exit.Output, os.Rename(scratch, home)
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -17,8 +16,17 @@ import (
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/imports"
 )
 
-// Runner runs Quint. The zero Runner is ready to use, by many goroutines at once.
+// Runner runs Quint. The zero Runner is ready to use, by many goroutines at
+// once. Nothing that a call starts, process or goroutine, outlives it.
 type Runner struct {
+	// Env is the environment, in the form of [os.Environ], and Dir the folder that
+	// relative paths start from. They decide the settings, where programs and
+	// the cache are found, and what Quint inherits. Left empty, each is the
+	// process's own at the time of a call; set both where a test may change those
+	// while a call is under way.
+	Env []string
+	Dir string
+
 	// Notice, if not nil, is told once of each thing that the user should know,
 	// such as an installation or a change of backend.
 	Notice func(text string)
@@ -68,15 +76,18 @@ type Spec struct {
 // Fingerprint returns a text that changes whenever a spec or one of its imports
 // does, other than in line ends, wherever the files are.
 func Fingerprint(file string) (string, error) {
-	s := &session{Spec: Spec{File: file}}
-	err := s.read()
-	return s.digest(true), err
+	s, err := new(Runner).read(Spec{File: file})
+	if err != nil {
+		return "", err
+	}
+	return s.digest(true), nil
 }
 
 // session is one request under way.
 type session struct {
 	Spec
 	runner *Runner
+	env    environment
 	quint  *Quint
 	store  cache.Cache
 	dir    string // the spec's folder, where Quint runs
@@ -85,37 +96,42 @@ type session struct {
 
 // open reads the spec, shows it to go test's own cache, and finds Quint.
 func (r *Runner) open(ctx context.Context, spec Spec) (*session, error) {
-	s := &session{Spec: spec, runner: r}
-	if err := s.read(); err != nil {
+	s, err := r.read(spec)
+	if err != nil {
 		return nil, err
 	}
-	DependOn(s.File)
+	DependOn(s.env.abs(s.File))
 	for _, f := range s.files {
 		DependOn(f.Path)
 	}
-	c, err := OpenCache()
+	s.store, err = s.env.store()
 	if err != nil {
 		return nil, err
 	}
-	s.store = c.store
-	s.quint, err = r.Find(ctx, s.dir, true)
+	s.quint, err = r.find(ctx, s.env, s.dir, true)
 	return s, err
 }
 
-func (s *session) read() (err error) {
-	if s.dir, err = filepath.Abs(filepath.Dir(s.File)); err == nil {
-		s.dir, err = filepath.EvalSymlinks(s.dir) // as Node will see it
+// read returns a session that has the spec's files, and no Quint or cache yet.
+func (r *Runner) read(spec Spec) (*session, error) {
+	env, err := r.environment()
+	if err != nil {
+		return nil, err
 	}
+	s := &session{Spec: spec, runner: r, env: env}
+	s.dir, err = filepath.EvalSymlinks(env.abs(filepath.Dir(s.File))) // as Node will see it
 	if err == nil {
 		s.files, err = imports.Read(filepath.Join(s.dir, filepath.Base(s.File)))
 	}
-	if e := (*fs.PathError)(nil); errors.As(err, &e) {
-		err = e.Err
+	var pathErr *fs.PathError
+	if errors.As(err, &pathErr) {
+		err = pathErr.Err
 	}
 	if err != nil {
-		return errorf(ErrSpec, "%s cannot be read (%v); the path is taken from the working folder, which for a test is its package", s.File, err)
+		return nil, errorf(ErrSpec, "%s cannot be read (%v); "+
+			"the path is taken from the working folder, which for a test is its package", s.File, err)
 	}
-	return nil
+	return s, nil
 }
 
 // at returns a session on the file at an absolute path, as that file is now.
@@ -124,7 +140,7 @@ func (s *session) at(path string) (*session, error) {
 	if err != nil {
 		return nil, errorf(ErrSpec, "%s can no longer be read; run again", s.display(path))
 	}
-	return &session{Spec: Spec{File: s.display(path)}, runner: s.runner, quint: s.quint, store: s.store, dir: filepath.Dir(path), files: files}, nil
+	return &session{Spec: Spec{File: s.display(path)}, runner: s.runner, env: s.env, quint: s.quint, store: s.store, dir: filepath.Dir(path), files: files}, nil
 }
 
 // digest covers the content of the spec's files and their places relative to it.
@@ -144,7 +160,7 @@ func (s *session) digest(anyLineEnds bool) string {
 // key covers all that decides what a call of Quint writes.
 func (s *session) key(args []string) string {
 	const layout = "4"
-	retry, set := os.LookupEnv(RetryVariable) // to Quint, empty means 0
+	retry, set := s.env.lookup(RetryVariable) // to Quint, empty means 0
 	return cache.Key(append([]string{layout, s.digest(false), s.quint.identity, retry, strconv.FormatBool(set)}, args...)...)
 }
 

@@ -18,17 +18,30 @@ var nodeTuning = []string{
 const badOption = 9
 
 // start runs Quint in a fixed locale, on which the order of written sets depends.
-func (q *Quint) start(ctx context.Context, dir string, env []string, args ...string) (exit proc.Exit, err error) {
-	run := func(program ...[]string) {
-		exit, err = proc.Run(ctx, dir, append(env, "LC_ALL=C.UTF-8", "FORCE_COLOR=0"), append(slices.Concat(program...), args...)...)
-	}
-	if q.script == "" {
-		run([]string{q.Path})
-	} else if run([]string{"node"}, nodeTuning, []string{q.script}); exit.Code == badOption { // they are V8's, and not promised to stay
-		run([]string{"node", q.script})
-	}
+// The variables in extra are added to those of its environment.
+func (q *Quint) start(ctx context.Context, dir string, extra []string, args ...string) (proc.Exit, error) {
+	vars := slices.Concat(q.env.vars, extra, []string{"LC_ALL=C.UTF-8", "FORCE_COLOR=0"})
+	exit, err := q.launch(ctx, dir, vars, args)
 	if err != nil && ctx.Err() == nil {
-		return exit, errorf(ErrNotFound, "%s cannot be started (%v); install Node.js 20 or newer; %s", q.Path, err, committedOnly)
+		return exit, errorf(ErrNotFound, "%s cannot be started (%v); install Node.js 20 or newer; %s",
+			q.Path, err, committedOnly)
+	}
+	return exit, err
+}
+
+// launch runs the npm package's script with Node, and any other Quint as it is.
+func (q *Quint) launch(ctx context.Context, dir string, vars, args []string) (proc.Exit, error) {
+	if q.script == "" {
+		return proc.Run(ctx, dir, vars, q.Path, args...)
+	}
+	node, err := q.env.program("node")
+	if err != nil {
+		return proc.Exit{}, err
+	}
+	args = slices.Concat([]string{q.script}, args)
+	exit, err := proc.Run(ctx, dir, vars, node, slices.Concat(nodeTuning, args)...)
+	if exit.Code == badOption { // the tuning flags are V8's, and not promised to stay
+		return proc.Run(ctx, dir, vars, node, args...)
 	}
 	return exit, err
 }

@@ -2,15 +2,12 @@ package quintexec
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/cache"
 )
 
 const (
-	folderName = "quint-connect-ginkgo"
-
 	maxCacheBytes   = 1 << 30
 	maxCacheEntries = 1000
 )
@@ -18,25 +15,30 @@ const (
 // Cache is the store of generated traces. It may be deleted at any time.
 type Cache struct{ store cache.Cache }
 
-// OpenCache returns the cache under QUINT_CACHE, or else under the user's cache
+// OpenCache returns the cache of the zero [Runner].
+func OpenCache() (Cache, error) { return new(Runner).Cache() }
+
+// Cache returns the cache under QUINT_CACHE, or else under the user's cache
 // directory. It has a folder of its own there, and touches nothing beside it.
-func OpenCache() (Cache, error) {
-	root := os.Getenv("QUINT_CACHE")
-	var err error
-	if root == "" {
-		root, err = userFolder()
-	} else {
-		root, err = filepath.Abs(root)
-	}
+func (r *Runner) Cache() (Cache, error) {
+	env, err := r.environment()
 	if err != nil {
-		return Cache{}, fmt.Errorf("%w: %w; set QUINT_CACHE to a folder", ErrCache, err)
+		return Cache{}, err
 	}
-	return Cache{cache.Cache(filepath.Join(root, "qcginkgo-cache"))}, nil
+	store, err := env.store()
+	return Cache{store}, err
 }
 
-func userFolder() (string, error) {
-	root, err := os.UserCacheDir()
-	return filepath.Join(root, folderName), err
+func (e environment) store() (cache.Cache, error) {
+	root := e.get("QUINT_CACHE")
+	if root == "" {
+		var err error
+		root, err = e.userFolder()
+		if err != nil {
+			return "", fmt.Errorf("%w: %w; set QUINT_CACHE to a folder", ErrCache, err)
+		}
+	}
+	return cache.Cache(filepath.Join(e.abs(root), "qcginkgo-cache")), nil
 }
 
 // Dir returns the cache's folder, which may not exist yet.

@@ -69,7 +69,7 @@ func (r *Runner) Verify(ctx context.Context, v Verification) (verdict Verdict, e
 	}
 	verdict.Version, verdict.Command = s.quint.Version, args.String()
 	defer r.waiting(verdict.Checker + " to check " + v.Property + " in " + v.File)()
-	if err := inScratch(func(dir string) error { return s.verify(ctx, dir, args, &verdict) }); err != nil {
+	if err := s.env.inScratch(func(dir string) error { return s.verify(ctx, dir, args, &verdict) }); err != nil {
 		return Verdict{}, err
 	}
 	return verdict, nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"slices"
 	"time"
 )
 
@@ -19,13 +20,14 @@ type Exit struct {
 	Output string
 }
 
-// Run runs argv in dir with no input, and then ends what is left of its process
-// tree. The error is for a program that could not start, or a context that ended.
-func Run(ctx context.Context, dir string, env []string, argv ...string) (Exit, error) {
+// Run runs a program in dir, with no input and no variables but env, and then
+// ends what is left of its process tree. The error is for a program that could
+// not start, or a context that ended.
+func Run(ctx context.Context, dir string, env []string, program string, args ...string) (Exit, error) {
 	var output clip
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &output, &output
-	cmd.Env = append(cmd.Environ(), env...)
+	cmd.Env = append(slices.Clip(env), "PWD="+dir)
 	cmd.WaitDelay = 200 * time.Millisecond // for a descendant that holds the output open
 	err := runTree(cmd)
 	var exited *exec.ExitError

@@ -30,6 +30,7 @@ func runTree(cmd *exec.Cmd) error {
 // as it does even if this process is killed. The group is 0 if there is no shell.
 func guard() (group int, dismiss func()) {
 	leader := exec.Command("/bin/sh", "-c", "read line; kill -s KILL 0")
+	leader.Dir, leader.Env = "/", []string{}
 	leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	input, err := leader.StdinPipe()
 	if err != nil || leader.Start() != nil {
