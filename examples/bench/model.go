@@ -42,7 +42,7 @@ func Planted(name string, witness ...string) Bug { return Bug{Name: name, Witnes
 // at each bug argues that no fewer do, and [Search.Measure] fails if it sees fewer.
 func (b Bug) Fewest() int { return len(b.Witness) }
 
-// Beside resolves a path against the folder of the source file that calls it.
+// Beside resolves a path against the folder of the source file that calls it. It needs a build without -trimpath.
 func Beside(path string) string {
 	_, caller, _, _ := runtime.Caller(1)
 	return filepath.Join(filepath.Dir(caller), path)

@@ -44,17 +44,24 @@ var _ = Describe("the correct code passes, and each witness shows its bug:", Lab
 			expectShown := func(replay replayer, bug bench.Bug) {
 				traces := e.witnesses[bug.Name]
 				Expect(failures(ctx, replay, m, "", traces)).To(BeEmpty(), bug.Name)
-				Expect(failures(ctx, replay, m, bug.Name, traces)).To(HaveEach(HaveField("Steps", bug.Fewest())), bug.Name)
+				shown := failures(ctx, replay, m, bug.Name, traces)
+				Expect(shown).To(HaveEach(HaveField("Steps", bug.Fewest())), bug.Name)
 			}
 			Expect(failures(ctx, bench.Replay, m, "", e.random)).To(BeEmpty())
+			Expect(failures(ctx, replayRefusal, m, "", e.refusals)).To(BeEmpty())
 			allowed := e.random
 			for _, bug := range m.Bugs {
 				expectShown(bench.Replay, bug)
 				allowed = append(allowed, e.witnesses[bug.Name]...)
 			}
+			var refusalsFailed int
 			for _, bug := range m.GuardBugs {
+				refusalsFailed += len(failures(ctx, replayRefusal, m, bug.Name, e.refusals))
 				expectShown(replayRefusal, bug)
 				Expect(failures(ctx, bench.Replay, m, bug.Name, allowed)).To(BeEmpty(), bug.Name)
+			}
+			if len(m.GuardBugs) > 0 {
+				Expect(refusalsFailed).To(BeNumerically(">", 0), "the random forbidden calls show nothing")
 			}
 		})
 	}

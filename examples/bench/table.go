@@ -85,7 +85,8 @@ func writeRows(out *strings.Builder, title string, trials []Trial) {
 			replaying += t.Replaying
 		}
 		seeds := len(groups(ofSearch, seedOf))
-		fmt.Fprintf(out, "| %s | %s | %s | %s | %d | %.1f s | %.2f s |\n", title, searchOf(ofSearch[0]), bugs, guardBugs,
+		fmt.Fprintf(out, "| %s | %s | %s | %s | %d | %.1f s | %.2f s |\n",
+			title, searchOf(ofSearch[0]), bugs, guardBugs,
 			steps/seeds, generating.Seconds()/float64(seeds), replaying.Seconds()/float64(seeds))
 	}
 }

@@ -1,6 +1,7 @@
 package bench_test
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,13 +24,14 @@ import (
 type evidence struct {
 	// witnesses has the traces of each bug's witness: several, if init makes picks.
 	witnesses map[string][]*itf.Trace
-	random    []*itf.Trace
+	// random has random walks, and refusals more of them that end in a random forbidden call.
+	random, refusals []*itf.Trace
 }
 
 // gather has Quint play every witness and some random walks as one long run, and cuts that at each init.
 func gather(ctx context.Context, m bench.Model) evidence {
 	GinkgoHelper()
-	const walks, triesOfInit = 10, 16
+	const walks, refusedWalks, triesOfInit = 10, 200, 16
 	tries := 1
 	if len(m.Driver("").Init.Picks) > 0 {
 		tries = triesOfInit
@@ -42,14 +44,17 @@ func gather(ctx context.Context, m bench.Model) evidence {
 		runs = append(runs, repeated(tries, bug.Witness, "forbidden_"))
 	}
 	runs = append(runs, fmt.Sprintf("%d.reps(_ => any { init }.then(40.reps(_ => step)))", walks))
+	if len(m.Refusing) > 0 {
+		const walk = "any { init }.then((i % 20 + 1).reps(_ => step)).then(anyForbidden)"
+		runs = append(runs, fmt.Sprintf("%d.reps(i => %s)", refusedWalks, walk))
+	}
 	traces := cut(play(ctx, m, runs))
 
 	e := evidence{witnesses: map[string][]*itf.Trace{}}
 	for _, bug := range slices.Concat(m.Bugs, m.GuardBugs) {
 		e.witnesses[bug.Name], traces = traces[:tries], traces[tries:]
 	}
-	e.random = traces
-	Expect(e.random).To(HaveLen(walks))
+	e.random, e.refusals = traces[:walks], traces[walks:]
 	return e
 }
 
@@ -65,31 +70,40 @@ func repeated(times int, witness []string, lastPrefix string) string {
 
 var nondet = regexp.MustCompile(`nondet (\w+) = (.+?)\.oneOf\(\)`)
 
+// wider has a larger range for each that holds only allowed arguments.
+var wider = map[string]string{"inFlight": "0.to(published + 1)"}
+
 // callers defines allowed_x and, if it refuses, forbidden_x for each action x. They record their arguments
 // as picks. The first holds if the spec's step could make that call, and the second if the action is disabled.
+// anyForbidden makes a random call of the second kind.
 func callers(m bench.Model, spec string) string {
 	ranges := map[string]string{}
 	for _, match := range nondet.FindAllStringSubmatch(spec, -1) {
 		ranges[match[1]] = match[2] // the last wins, and step comes after init
 	}
-	var out strings.Builder
+	var definitions, forbidden string
 	for _, h := range m.Driver("").Actions {
-		var params, call, picking, inRange string
+		var given, random, inRange string
 		for _, pick := range h.Picks {
-			picking += fmt.Sprintf("nondet %s = Set(%[1]s_).oneOf()\n", pick)
+			given += fmt.Sprintf("nondet %s = Set(%[1]s_).oneOf()\n", pick)
+			random += fmt.Sprintf("nondet %s = %s.oneOf()\n", pick, cmp.Or(wider[ranges[pick]], ranges[pick]))
 			inRange += fmt.Sprintf("%s.contains(%s), ", ranges[pick], pick)
 		}
+		head, call := h.Name, h.Name
 		if len(h.Picks) > 0 {
-			params = "(" + strings.Join(h.Picks, "_, ") + "_)"
-			call = "(" + strings.Join(h.Picks, ", ") + ")"
+			head += "(" + strings.Join(h.Picks, "_, ") + "_)"
+			call += "(" + strings.Join(h.Picks, ", ") + ")"
 		}
-		fmt.Fprintf(&out, "action allowed_%s%s = { %s all { %s any { %[1]s%[5]s } } }\n",
-			h.Name, params, picking, inRange, call)
+		definitions += fmt.Sprintf("action allowed_%s = { %s all { %s any { %s } } }\n", head, given, inRange, call)
 		if slices.Contains(m.Refusing, h.Name) {
-			fmt.Fprintf(&out, "run forbidden_%s%s = { %s any { %[1]s%[4]s.fail() } }\n", h.Name, params, picking, call)
+			definitions += fmt.Sprintf("run forbidden_%s = { %s any { %s.fail() } }\n", head, given, call)
+			forbidden += fmt.Sprintf("{ %s any { %s.fail() } },\n", random, call)
 		}
 	}
-	return out.String()
+	if forbidden == "" {
+		return definitions
+	}
+	return definitions + "run anyForbidden = any { " + forbidden + " }\n"
 }
 
 // play has Quint play runs one after another, in a module that imports a copy of the spec.

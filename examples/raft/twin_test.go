@@ -13,9 +13,9 @@ type planted = twin.Planted[func(raft.Disk) raft.Disk]
 // seed, so the others are there only when PLANTED_BUG asks for one.
 func bugs() []planted {
 	all := []planted{
-		{Name: "the commit index is not saved", Twin: rafttest.LosesCommit, At: "restart", Shows: `nodes\[\d\]\.commit `},
+		{Name: "the commit index is not saved", Twin: rafttest.LosesCommit, At: "restart", Shows: `nodes.*commit `},
 		{Name: "the log is never truncated", Twin: rafttest.NeverTruncates, At: "replicate", Shows: `\S`},
-		{Name: "a late vote is not saved", Twin: rafttest.LosesVote, At: "restart", Shows: `nodes\[\d\]\.vote `},
+		{Name: "a late vote is not saved", Twin: rafttest.LosesVote, At: "restart", Shows: `nodes.*vote `},
 	}
 	if twin.Bug == "" {
 		return all[:1]

@@ -4,4 +4,4 @@ package heldout
 import "github.com/quintconnectginkgo/quint-connect-ginkgo/examples/bench"
 
 // Models are the held-out models.
-var Models = []bench.Model{}
+var Models = []bench.Model{first, second}

@@ -40,7 +40,8 @@ var brokerModel = bench.Model{
 		// The second message is delivered only after the first.
 		bench.Planted(ackIsCumulative, publishing(2, `deliver`, `deliver`, `ack(2)`, `restart`)...),
 		// The count shows at the nack after three deliveries, each of which is ended by a nack or a restart.
-		bench.Planted(countsNotSaved, publishing(1, `deliver`, `restart`, `deliver`, `nack(1)`, `deliver`, `nack(1)`)...),
+		bench.Planted(countsNotSaved,
+			publishing(1, `deliver`, `restart`, `deliver`, `nack(1)`, `deliver`, `nack(1)`)...),
 		// A message dies after seven steps.
 		bench.Planted(deadNotSaved, killing(`restart`)...),
 		bench.Planted(purgeTakesFlight, publishing(1, `deliver`, `purge`, `restart`)...),

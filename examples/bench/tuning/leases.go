@@ -35,7 +35,8 @@ var leasesModel = bench.Model{
 		// Two leases and three ticks.
 		bench.Planted(expiresOne, acquired(`acquire("a", "y")`, `tick`, `tick`, `tick`)...),
 		// Two waiters must be left behind the one that goes.
-		bench.Planted(queueReordered, acquired(`wait("b", "x")`, `wait("c", "x")`, `wait("d", "x")`, `giveUp("b", "x")`)...),
+		bench.Planted(queueReordered,
+			acquired(`wait("b", "x")`, `wait("c", "x")`, `wait("d", "x")`, `giveUp("b", "x")`)...),
 		// An acquire, a wait, the handover and three ticks.
 		bench.Planted(inheritsDeadline, acquired(`wait("b", "x")`, `tick`, `unlock("a", "x")`, `tick`, `tick`)...),
 		// Two acquires, the end of the first lease and three ticks.

@@ -49,7 +49,8 @@ var storeModel = bench.Model{
 		// A change between two savepoints.
 		bench.Planted(undoesTooFar, `begin`, `savepoint`, `write("a", 1)`, `savepoint`, `undo`, `commit`),
 		// Only a stored key can come back, and it is changed on each side of the savepoint.
-		bench.Planted(undoLosesErasure, stored(`begin`, `erase("a")`, `savepoint`, `write("a", 2)`, `undo`, `commit`)...),
+		bench.Planted(undoLosesErasure,
+			stored(`begin`, `erase("a")`, `savepoint`, `write("a", 2)`, `undo`, `commit`)...),
 		// Only erasing a stored key makes a revision, and only restart reads it from the file.
 		bench.Planted(revisionNotSaved, stored(`begin`, `erase("a")`, `commit`, `restart`)...),
 	},
