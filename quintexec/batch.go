@@ -1,19 +1,16 @@
 package quintexec
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/cache"
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/imports"
 )
 
 // Batch is the traces of one request. They stay on disk until they are read.
@@ -55,73 +52,19 @@ func (b *Batch) Read(ctx context.Context, i int) ([]byte, error) {
 		return data, nil
 	}
 	defer b.session.runner.waiting("Quint to make a lost trace of " + b.session.File + " again")()
-	whole := func(e *cache.Entry) bool { data, ok = e.Read(it.file); return ok }
-	e, err := b.session.do(ctx, it.job, whole)
-	if err == nil && !ok && !whole(e) {
-		err = b.session.store.Fault(errors.New("a trace is gone as soon as it is written"))
+	usable := func(e *cache.Entry) bool {
+		_, ok := e.Read(it.file)
+		return ok
 	}
-	return data, err
-}
-
-// doAll runs jobs, as many at once as there are slots, and checks the imports.
-// Its error is that of the first import or job to have one, so it is
-// the same on every run.
-func (s *session) doAll(ctx context.Context, jobs []job) ([]*cache.Entry, error) {
-	entries, errs := make([]*cache.Entry, len(jobs)), make([]error, len(jobs))
-	contexts, cancels := make([]context.Context, len(jobs)), make([]context.CancelFunc, len(jobs))
-	for i := range jobs {
-		contexts[i], cancels[i] = context.WithCancel(ctx)
-		defer cancels[i]()
-	}
-	var group errgroup.Group
-	group.SetLimit(len(slots()))
-	for i, j := range jobs {
-		group.Go(func() error {
-			if errs[i] = contexts[i].Err(); errs[i] == nil {
-				entries[i], errs[i] = s.do(contexts[i], j, nil)
-			}
-			for later := i + 1; errs[i] != nil && later < len(jobs); later++ {
-				cancels[later]()
-			}
-			return nil
-		})
-	}
-	broken := make([]error, len(s.files)-1)
-	for i, file := range s.files[1:] {
-		group.Go(func() error { broken[i] = s.checkImport(ctx, file); return nil })
-	}
-	_ = group.Wait() // the errors are in the slices
-	return entries, cmp.Or(slices.Concat([]error{context.Cause(ctx)}, broken, errs)...)
-}
-
-func (s *session) checkImports(ctx context.Context) error {
-	defer s.runner.waiting("Quint to parse the imports of " + s.File)()
-	_, err := s.doAll(ctx, nil)
-	return err
-}
-
-// checkImport parses an imported file by itself. Quint drops the syntax errors
-// of imports, and would run what it salvaged.
-func (s *session) checkImport(ctx context.Context, file imports.File) error {
-	if file.Text == nil {
-		return nil
-	}
-	own, err := s.at(file.Path)
+	e, err := b.session.do(ctx, it.job, usable)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	_, err = own.do(ctx, job{args: own.command("parse"), collect: func(_ context.Context, o *outcome, _ string, _ *cache.Entry) error {
-		// Only syntax counts: a name may well resolve in the importer alone, and
-		// a byte-order mark is no loss.
-		o.Errors = slices.DeleteFunc(o.Errors, func(c complaint) bool {
-			return !strings.HasPrefix(c.Explanation, "[QNT0") || strings.HasSuffix(c.Explanation, strayMark)
-		})
-		if o.raw != nil && len(o.Errors) == 0 {
-			return nil
-		}
-		return own.failure(o)
-	}}, nil)
-	return err
+	data, ok = e.Read(it.file)
+	if !ok {
+		return nil, b.session.store.Fault(errors.New("a trace is gone as soon as it is written"))
+	}
+	return data, nil
 }
 
 func (s *session) batch(items []item, entries []*cache.Entry) *Batch {
@@ -142,11 +85,13 @@ func (s *session) seeded(args flags, seed uint64, purpose any) flags {
 
 // definition returns where the spec seems to define a name, for a message.
 func (s *session) definition(name string) Diagnostic {
+	const keywords = `^(\s*)(?:\w+\s+)?(?:invariant|val|def)\s+`
+	defines := regexp.MustCompile(keywords + regexp.QuoteMeta(name) + `(?:[\s=:(]|$)`)
 	for _, f := range s.files {
 		for i, line := range strings.Split(string(f.Text), "\n") {
-			words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r=:(", r) })
-			if at := slices.Index(words, name); at > 0 && at < 3 && slices.Contains([]string{"invariant", "val", "def"}, words[at-1]) {
-				return Diagnostic{File: s.display(filepath.Clean(f.Path)), Line: i + 1, Column: strings.Index(line, words[0]) + 1}
+			match := defines.FindStringSubmatch(line)
+			if match != nil {
+				return Diagnostic{File: s.display(f.Path), Line: i + 1, Column: len(match[1]) + 1}
 			}
 		}
 	}

@@ -175,6 +175,16 @@ var _ = Describe("the cache", func() {
 	})
 })
 
+var _ = DescribeTable("a middling batch of small states starts Quint twice", func(ctx context.Context, cores int) {
+	useStandIn("0.35.0")
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
+	for range 2 {
+		sim := quintexec.Simulation{Spec: request.Spec, Traces: 100, MaxSteps: 200}
+		Expect(contents(runner.Simulate(ctx, sim))).To(HaveLen(100))
+		Expect(calls("run")).To(HaveLen(2))
+	}
+}, Entry("on one core", 1), Entry("on two", 2))
+
 var _ = It("Fingerprint follows the content of a spec and its imports, but not line ends or place", func() {
 	fingerprint := func(dir, lib string) string {
 		write(dir+"/lib.qnt", lib)

@@ -14,12 +14,12 @@ import (
 
 const (
 	tracePattern = "t_{seq}.itf.json"
-	// stepsFact counts the steps of an entry's traces, and idleFact those
-	// traces that have none.
-	stepsFact, idleFact = "steps", "idle"
-	// sizeFact is the bytes of its traces' states, without the headers, whose
-	// dates vary in length.
-	sizeFact = "size"
+
+	// The facts of an entry of traces are numbers.
+	stepsFact   = "steps"   // of all its traces
+	shortFact   = "short"   // how many of them a pick may have ended early
+	sizeFact    = "size"    // the bytes of their states, without the headers, whose dates vary in length
+	stoppedFact = "stopped" // 1 if there are none, and Quint has to be asked in another way
 )
 
 // total adds up a fact that is a number.
@@ -35,56 +35,52 @@ func traceFile(i int) string { return strings.Replace(tracePattern, "{seq}", str
 
 // collect checks that a call wrote n whole traces, and adds them to the entry.
 func (s *session) collect(o *outcome, dir string, n int, e *cache.Entry, check func(*itf.Trace) *Error) error {
-	var missing, empty, idle, steps, size int
+	var missing, empty, steps, size int
 	for i := range n {
-		data, err := os.ReadFile(filepath.Join(dir, traceFile(i)))
-		var trace *itf.Trace
-		if err == nil {
-			trace, err = itf.Parse(data)
-		}
-		switch {
-		case errors.Is(err, os.ErrNotExist):
+		data, trace, err := readTrace(filepath.Join(dir, traceFile(i)))
+		if errors.Is(err, os.ErrNotExist) {
 			missing++
 			continue
-		case err != nil:
+		}
+		if err != nil {
 			return s.explain(o, errorf(ErrPartial, "Quint wrote a trace of %s that cannot be read (%v)", s.File, err))
-		case len(trace.States) == 0:
-			empty++
-		case len(trace.States) == 1:
-			idle++
-		default:
-			steps += len(trace.States) - 1
 		}
 		if err := check(trace); err != nil {
 			return s.explain(o, err)
 		}
+		if len(trace.States) == 0 {
+			empty++
+		}
 		e.Add(traceFile(i), data)
+		steps += max(0, len(trace.States)-1)
 		size += len(data) - bytes.Index(data, []byte(`"states":`))
 	}
-	e.Facts[sizeFact], e.Facts[stepsFact], e.Facts[idleFact] = strconv.Itoa(size), strconv.Itoa(steps), strconv.Itoa(idle)
+	e.Facts[sizeFact], e.Facts[stepsFact] = strconv.Itoa(size), strconv.Itoa(steps)
+
+	var fault *Error
 	switch {
 	case missing > 0 && strings.Contains(o.exit.Output, "ITF conversion failed"):
-		return s.explain(o, errorf(ErrNoTraces, "Quint cannot write a state of %s; keep Int and Nat out of its variables and picks", s.File))
+		fault = errorf(ErrNoTraces, "Quint cannot write a state of %s; keep Int and Nat out of its variables and picks",
+			s.File)
 	case missing == n:
-		return s.explain(o, errorf(ErrNoTraces, "Quint reported success on %s, but wrote no trace", s.File))
+		fault = errorf(ErrNoTraces, "Quint reported success on %s, but wrote no trace", s.File)
 	case missing > 0:
-		return s.explain(o, errorf(ErrPartial, "Quint wrote %d of %d traces of %s, and none is replayed", n-missing, n, s.File))
-	case empty == n:
-		return s.explain(o, errorf(ErrNoTraces, "the init action of %s was never enabled; check its guards", s.File))
+		fault = errorf(ErrPartial, "Quint wrote %d of %d traces of %s, and none is replayed", n-missing, n, s.File)
 	case empty > 0:
-		return s.explain(o, errorf(ErrPartial, "the init action of %s was disabled in %d of %d traces; loosen its guards, or raise MaxSamples", s.File, empty, n))
+		fault = errorf(ErrNoTraces, "the init action of %s was not enabled; check its guards", s.File)
+	default:
+		return nil
 	}
-	return nil
+	return s.explain(o, fault)
 }
 
-// violated reports whether the best trace in dir breaks the invariant. The Rust
-// evaluator also calls it a violation when it stops at a disabled init.
-func (s *session) violated(dir string) bool {
-	if s.Backend != rust {
-		return true
+func readTrace(file string) ([]byte, *itf.Trace, error) {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, nil, err
 	}
-	trace, err := itf.ReadFile(filepath.Join(dir, traceFile(0)))
-	return err == nil && trace.Status == "violation" && len(trace.States) > 0
+	trace, err := itf.Parse(data)
+	return data, trace, err
 }
 
 // checkAssigned fails if a state lacks a variable that another has.
@@ -99,7 +95,8 @@ func (s *session) checkAssigned(trace *itf.Trace) *Error {
 		}
 		for name := range other.Vars.Fields() {
 			if lacking.Vars.Field(name).Kind() == itf.Absent {
-				return errorf(ErrSpec, "the action %s of %s leaves %s unassigned at step %d; every action must assign every variable",
+				return errorf(ErrSpec,
+					"the action %s of %s leaves %s unassigned at step %d; every action must assign every variable",
 					lacking.Action, s.File, other.ShortName(name), step)
 			}
 		}

@@ -14,7 +14,8 @@ var (
 // the module. A Runner calls it for each spec and its imports.
 func DependOn(path string) {
 	// Go watches only the paths that start with the module's folder, so spell one that does.
-	if relative, err := filepath.Rel(physicalDir, path); err == nil {
+	relative, err := filepath.Rel(physicalDir, path)
+	if err == nil {
 		path = relative
 	}
 	_, _ = os.Stat(startDir + string(filepath.Separator) + path) // Join would resolve the ".."

@@ -68,7 +68,8 @@ func (e *Error) Error() string {
 		}
 		details = append(details, excerpt(d.String()))
 	}
-	if output := excerpt(e.Output); output != "" {
+	output := excerpt(e.Output)
+	if output != "" {
 		details = append(details, output)
 	}
 	if e.Command != "" {
@@ -92,7 +93,8 @@ func excerpt(text string) string {
 	const half, width = 10, 300
 	var lines []string
 	for line := range strings.Lines(text) {
-		if line = strings.TrimRight(line, " \r\n"); len(line) > width {
+		line = strings.TrimRight(line, " \r\n")
+		if len(line) > width {
 			line = line[:width] + "..."
 		}
 		if line != "" {

@@ -143,15 +143,52 @@ var _ = Describe("the Rust backend", func() {
 		Entry("overflow", script{Code: 1, Result: rejection("[QNT601] Integer overflow in arithmetic operations: 2 ^ 64")}, quintexec.ErrSpec, "rust-overflow"),
 		Entry("a crash", script{Code: 1, Result: rejection("[QNT517] Rust evaluator was killed by signal: SIGSEGV")}, quintexec.ErrNoResult, "rust-crash"),
 		Entry("a violation", script{Code: 1, Result: `{"status":"violation"}`, Fault: "violate"}, quintexec.ErrViolation, "rust-violation"),
-		Entry("a disabled init after good samples", script{Code: 1, Result: `{"status":"violation"}`, Fault: "half"}, quintexec.ErrNoTraces, "rust-init-rare"),
 	)
 
-	It("is blamed for an overflow in a run, which is not kept as the run's verdict", func(ctx context.Context) {
+	It("gets more tries for an init that is disabled after good samples", func(ctx context.Context) {
+		must(runner.Simulate(ctx, seeded(9)))
+		follow(script{When: "m.qnt --mbt", Code: 1, Result: `{"status":"violation"}`, Fault: "half"})
+		Expect(contents(runner.Simulate(ctx, request))).To(HaveLen(4))
+	})
+
+	It("fails only the run that overflows or takes parameters", func(ctx context.Context) {
+		must(runner.Simulate(ctx, request))
+		follow(script{Code: 1, Result: `{"passed":["aTest"],"failed":["wide","withParameter"]}`, Told: `
+  1) wide:
+      error: [QNT601] Integer overflow in arithmetic operations: 2 ^ 64
+    Use --seed=0x0 --match=wide to repeat.
+  2) withParameter:
+      error: [QNT516] Rust evaluator exited with code 101
+      thread 'main' (29195) panicked at src/value.rs:486:18:
+      Expected boolean
+    Use --seed=0x0 --match=withParameter to repeat.
+`})
+		runs := []string{"aTest", "wide", "withParameter"}
+		batch := must(runner.Test(ctx, quintexec.Script{Spec: request.Spec, Runs: runs}))
+		Expect(batch.Read(ctx, 0)).NotTo(BeEmpty())
+		Expect(batch.Read(ctx, 1)).Error().To(MatchError(ContainSubstring("QUINT_BACKEND=typescript")))
+		Expect(batch.Read(ctx, 2)).Error().To(MatchError(quintexec.ErrNoRun))
+	})
+
+	It("does not keep its own crash as the verdict on a run", func(ctx context.Context) {
 		must(runner.Simulate(ctx, request))
 		runs := quintexec.Script{Spec: request.Spec, Runs: []string{"aTest"}}
-		follow(script{Code: 1, Result: `{"failed":["aTest"]}`, Output: "Error [QNT601]: Integer overflow"})
-		Expect(runner.Test(ctx, runs)).Error().To(And(MatchError(quintexec.ErrSpec), MatchError(ContainSubstring("QUINT_BACKEND=typescript"))))
+		follow(script{Code: 1, Result: `{"failed":["aTest"]}`, Told: "[QNT517] Rust evaluator was killed by SIGKILL"})
+		Expect(runner.Test(ctx, runs)).Error().To(MatchError(quintexec.ErrNoResult))
 		follow(script{})
 		Expect(contents(runner.Test(ctx, runs))).To(HaveLen(1))
 	})
+
+	It("labels a run that ends in .fail(), on whose last state an observation fails", func(ctx context.Context) {
+		follow(script{When: "assert(", Code: 1, Result: rejection("[QNT502] Variable n not set")})
+		batch := must(runner.Label(ctx, request.Spec, 1, "aTest"))
+		Expect(batch.Command(0)).To(ContainSubstring("aTest.then(false)"))
+	})
+})
+
+var _ = It("asks Quint 0.34 for an observation, which keeps the declared invariants", func(ctx context.Context) {
+	useStandIn("0.34.0")
+	must(runner.Simulate(ctx, quintexec.Simulation{Spec: request.Spec, Traces: 1, Reaching: "done"}))
+	Expect(calls("run")[0].flag("--observation")).To(Equal("done"))
+	Expect(calls("run")[0].Args).NotTo(ContainElement("--invariant"))
 })

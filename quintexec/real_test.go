@@ -31,15 +31,20 @@ func actions(trace string) (names []string) {
 	return names
 }
 
-func last(trace, variable string) (n int) {
+func number(value itf.Value) (n int) {
+	Expect(itf.Unmarshal(value, &n)).To(Succeed())
+	return n
+}
+
+func last(trace, variable string) int {
 	all := states(trace)
 	final := all[len(all)-1]
-	Expect(itf.Unmarshal(final.Vars.Field(must(final.Resolve(variable))), &n)).To(Succeed())
-	return n
+	return number(final.Vars.Field(must(final.Resolve(variable))))
 }
 
 var _ = Describe("the real Quint", Label("generated"), func() {
 	type sim = quintexec.Simulation
+	BeforeEach(useRealQuint)
 
 	DescribeTable("falls short of a batch",
 		func(ctx context.Context, s sim, kind error, golden string) {
@@ -48,10 +53,7 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 			expectError(err, kind, golden)
 		},
 		Entry("init is disabled", sim{Spec: quintexec.Spec{Init: "neverInit"}}, quintexec.ErrNoTraces, "init-disabled"),
-		Entry("init is disabled at times", sim{Spec: quintexec.Spec{Init: "rareInit"}, Traces: 10}, quintexec.ErrPartial, "init-rare"),
 		Entry("no step is enabled", sim{Spec: quintexec.Spec{Step: "stuck"}}, quintexec.ErrNoTraces, "no-step"),
-		Entry("unlucky picks leave traces without a step", sim{Spec: quintexec.Spec{Step: "picky"}, Traces: 20, MaxSamples: 20}, quintexec.ErrPartial, "idle-traces"),
-		Entry("unlucky picks end all traces early", sim{Spec: quintexec.Spec{Step: "fussy"}, Traces: 5}, quintexec.ErrPartial, "short-traces"),
 		Entry("an invariant is a number", sim{Invariants: []string{"n"}}, quintexec.ErrSpec, "not-boolean"),
 		Entry("a variable is unassigned", sim{Spec: quintexec.Spec{Step: "forgetful"}}, quintexec.ErrSpec, "unassigned"),
 		Entry("a state holds Int", sim{Spec: quintexec.Spec{Step: "infinite"}}, quintexec.ErrNoTraces, "infinite-set"),
@@ -62,13 +64,6 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 		Entry("a condition is reached by some traces only",
 			sim{Reaching: "n > 500", Traces: 2, MaxSamples: 2, MaxSteps: 1, Seed: 1}, quintexec.ErrNotReached, "partly-reached"),
 	)
-
-	It("takes more samples when unlucky picks leave a trace without a step", func(ctx context.Context) {
-		picky := spec("faults.qnt")
-		picky.Step = "picky"
-		traces := contents(runner.Simulate(ctx, sim{Spec: picky, Traces: 20}))
-		Expect(traces).To(And(HaveLen(20), HaveEach(WithTransform(func(trace string) int { return last(trace, "n") }, BeNumerically(">", 5)))))
-	})
 
 	It("checks declared invariants", func(ctx context.Context) {
 		needsDeclarations(ctx)
@@ -179,19 +174,26 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 			expectError(err, quintexec.ErrRunFailed, "label-disabled")
 		})
 
-		It("says how to name one of an instance", func(ctx context.Context) {
-			_, err := runner.Label(ctx, spec("runs.qnt"), 1, "runs::A::sharedTest")
-			expectError(err, quintexec.ErrNoRun, "label-name")
+		It("labels one by the name that quint test prints", func(ctx context.Context) {
+			printed := spec("run-printed-name.qnt")
+			printed.Main = "m"
+			trace := contents(runner.Label(ctx, printed, 1, "m::tank::fillTest"))[0]
+			Expect(actions(trace)).To(Equal([]string{"init", "fill"}))
+			Expect(runner.Label(ctx, printed, 1, "m::tank::fillTest")).To(HaveField("Cached", true))
+		})
+
+		It("takes no other run for one whose qualifier is wrong", func(ctx context.Context) {
+			Expect(runner.Label(ctx, spec("runs.qnt"), 1, "C::aTest")).Error().To(MatchError(quintexec.ErrNoRun))
 		})
 	})
 
-	It("hands a stand-in for its Rust evaluator one thread and the seed, and reads a disabled init", func(ctx context.Context) {
+	It("hands a stand-in for its Rust evaluator one thread and the seed", func(ctx context.Context) {
 		version := map[string]string{"0.33.1": "v0.7.1", "0.35.0": "v0.8.0"}[must(runner.Find(ctx, ".", true)).Version]
 		if version == "" {
 			Skip("this Quint would download another evaluator")
 		}
 		program("quint-home/rust-evaluator-"+version+"/quint_evaluator", "evaluator")
-		setenv("QUINT_BACKEND")
+		setenv("QUINT_BACKEND", "QUINT_HOME="+home+"/quint-home")
 		_, err := runner.Simulate(ctx, sim{Spec: spec("faults.qnt"), Traces: 4})
 		expectError(err, quintexec.ErrNoTraces, "rust-init-disabled")
 		var input struct {
@@ -199,7 +201,8 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 			MBT                     bool
 		}
 		Expect(json.Unmarshal(must(os.ReadFile("evaluator-input")), &input)).To(Succeed())
-		Expect(input).To(And(HaveField("NThreads", int64(1)), HaveField("NTraces", int64(4)), HaveField("MBT", true), HaveField("Seed", Not(BeZero()))))
+		Expect(input).To(And(HaveField("NThreads", int64(1)), HaveField("NTraces", int64(4)),
+			HaveField("MBT", true), HaveField("Seed", Not(BeZero()))))
 	})
 
 	It("verifies with Apalache, if QUINT_TEST_APALACHE=1", func(ctx context.Context) {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"time"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/cache"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/imports"
@@ -30,37 +29,21 @@ type Runner struct {
 	// Notice, if not nil, is told once of each thing that the user should know,
 	// such as an installation or a change of backend.
 	Notice func(text string)
-	// Progress, if not nil, is told now and then what a long wait is for.
+	// Progress, if not nil, is told now and then what the longest wait is for.
 	Progress func(text string)
 
 	noticed sync.Map
+	waits   waits
 	// longWaiting counts the long jobs that wait for a slot.
 	longWaiting atomic.Int32
 }
 
 func (r *Runner) notice(format string, args ...any) {
 	text := fmt.Sprintf(format, args...)
-	if _, again := r.noticed.LoadOrStore(text, true); !again && r.Notice != nil {
+	_, again := r.noticed.LoadOrStore(text, true)
+	if !again && r.Notice != nil {
 		r.Notice(text)
 	}
-}
-
-// waiting reports a wait, from a few seconds on, until done is called.
-func (r *Runner) waiting(what string) (done func()) {
-	const first, then = 4 * time.Second, 30 * time.Second
-	stop, stopped, start := make(chan struct{}), make(chan struct{}), time.Now()
-	go func() {
-		defer close(stopped)
-		for pause := first; r.Progress != nil; pause = then {
-			select {
-			case <-stop:
-				return
-			case <-time.After(pause):
-				r.Progress(fmt.Sprintf("waiting for %s (%.0fs so far)", what, time.Since(start).Seconds()))
-			}
-		}
-	}()
-	return func() { close(stop); <-stopped }
 }
 
 // Spec says what Quint runs. Only File is required.
@@ -140,7 +123,9 @@ func (s *session) at(path string) (*session, error) {
 	if err != nil {
 		return nil, errorf(ErrSpec, "%s can no longer be read; run again", s.display(path))
 	}
-	return &session{Spec: Spec{File: s.display(path)}, runner: s.runner, env: s.env, quint: s.quint, store: s.store, dir: filepath.Dir(path), files: files}, nil
+	other := *s
+	other.Spec, other.dir, other.files = Spec{File: s.display(path)}, filepath.Dir(path), files
+	return &other, nil
 }
 
 // digest covers the content of the spec's files and their places relative to it.
@@ -159,9 +144,10 @@ func (s *session) digest(anyLineEnds bool) string {
 
 // key covers all that decides what a call of Quint writes.
 func (s *session) key(args []string) string {
-	const layout = "4"
+	const layout = "5"
 	retry, set := s.env.lookup(RetryVariable) // to Quint, empty means 0
-	return cache.Key(append([]string{layout, s.digest(false), s.quint.identity, retry, strconv.FormatBool(set)}, args...)...)
+	parts := []string{layout, s.digest(false), s.quint.identity, retry, strconv.FormatBool(set)}
+	return cache.Key(append(parts, args...)...)
 }
 
 // RetryVariable names Quint's own environment variable that changes which picks
@@ -170,8 +156,9 @@ const RetryVariable = "QUINT_RETRY_NONDET_SMALLER_THAN"
 
 // display returns a path from Quint as the user would write it.
 func (s *session) display(path string) string {
-	if relative, err := filepath.Rel(s.dir, path); err == nil {
-		return filepath.ToSlash(filepath.Join(filepath.Dir(s.File), relative))
+	relative, err := filepath.Rel(s.dir, path)
+	if err != nil {
+		return path
 	}
-	return path
+	return filepath.ToSlash(filepath.Join(filepath.Dir(s.File), relative))
 }

@@ -1,17 +1,15 @@
 package quintexec
 
 import (
+	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"os"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/cache"
 )
 
@@ -42,10 +40,11 @@ func (r *Runner) Test(ctx context.Context, script Script) (*Batch, error) {
 		}
 		items := make([]item, len(script.Runs))
 		for i, run := range script.Runs {
-			items[i] = item{job: j, entry: entries[0]}
 			full, e := s.verdict(entries[0], run)
-			if items[i].file = testFile(full); e != nil {
-				e.Command, items[i].err = j.args.String(), e
+			items[i] = item{job: j, entry: entries[0], file: testFile(full)}
+			if e != nil {
+				e.Command = j.args.String()
+				items[i].err = e
 			}
 		}
 		return s.batch(items, entries), nil
@@ -54,136 +53,139 @@ func (r *Runner) Test(ctx context.Context, script Script) (*Batch, error) {
 
 func testFile(run string) string { return "test_" + run + ".itf.json" }
 
-// The facts of a test's entry, by qualified name, are these or why it failed.
+// The facts of a test's entry, by qualified name, are these.
 const (
-	runPassed  = "passed"
-	runIgnored = "ignored"
-	runFailed  = "failed: "
+	runPassed     = "passed"
+	runIgnored    = "ignored"
+	runOverflowed = "overflowed"
+	runFailed     = "failed: " // and why
 )
 
 func (s *session) test(script Script) job {
 	// --match sees the declared name, which may be any suffix of the given one.
 	var names []string
 	for _, run := range script.Runs {
-		for more := true; more; _, run, more = strings.Cut(run, "::") {
-			names = append(names, regexp.QuoteMeta(run))
-		}
+		names = append(names, suffixes(regexp.QuoteMeta(run))...)
 	}
 	slices.Sort(names)
 	args := s.seeded(s.command("test"), script.Seed, "test").
 		with("--max-samples", strconv.Itoa(max(script.MaxSamples, 1))).
 		with("--match", "^("+strings.Join(slices.Compact(names), "|")+")$")
-	return job{args: args, pattern: testFile("{test}"), collect: func(ctx context.Context, o *outcome, dir string, e *cache.Entry) error {
-		if err := s.failure(o); err != nil && len(o.Failed) == 0 && !o.mentions("no tests matched") {
-			return err
-		}
-		for _, run := range o.Ignored {
-			e.Facts[run] = runIgnored
-		}
-		for _, run := range o.Passed {
-			data, err := os.ReadFile(filepath.Join(dir, testFile(run)))
-			var trace *itf.Trace
-			if err == nil {
-				trace, err = itf.Parse(data)
-			}
-			if err != nil {
-				return s.explain(o, errorf(ErrPartial, "Quint passed the run %s of %s, but wrote no whole trace of it", run, s.File))
-			}
-			if e.Facts[run] = runPassed; len(trace.States) == 0 || trace.States[0].Vars.Len() == 0 {
-				e.Facts[run] = runIgnored // a Boolean val passes too
-			}
-			e.Add(testFile(run), data)
-		}
-		if len(o.Failed) == 0 {
-			return nil
-		}
-		told := &outcome{args: args}
-		told.exit.Output = s.retell(ctx, s.dir, args, "2")
-		if err := s.failure(told); ctx.Err() != nil || told.mentions("QNT516", "QNT517", "QNT600", "QNT601") {
-			return errors.Join(context.Cause(ctx), err) // the backend is at fault, not the run
-		}
-		for _, run := range o.Failed {
-			e.Facts[run] = runFailed + s.reason(told.exit.Output, run)
-		}
-		return nil
-	}}
+	return job{args: args, pattern: testFile("{test}"), collect: s.collectRuns}
 }
 
-// reason cuts the account of one failed run out of what quint test printed. The
-// spec's folder is left as a NUL, since the same spec may be used elsewhere.
+// collectRuns adds the verdict on each run to the entry, and the traces of those that passed.
+func (s *session) collectRuns(ctx context.Context, o *outcome, dir string, e *cache.Entry) error {
+	if len(o.Failed) == 0 && !o.mentions("no tests matched") {
+		if err := s.failure(o); err != nil {
+			return err
+		}
+	}
+	for _, run := range o.Ignored {
+		e.Facts[run] = runIgnored
+	}
+	for _, run := range o.Passed {
+		data, trace, err := readTrace(filepath.Join(dir, testFile(run)))
+		if err != nil {
+			return s.explain(o, errorf(ErrPartial, "Quint passed the run %s of %s, but wrote no whole trace of it",
+				run, s.File))
+		}
+		e.Add(testFile(run), data)
+		e.Facts[run] = runPassed
+		if len(trace.States) == 0 || trace.States[0].Vars.Len() == 0 { // a Boolean val passes too
+			e.Facts[run] = runIgnored
+		}
+	}
+	if len(o.Failed) == 0 {
+		return nil
+	}
+	return s.collectFailedRuns(ctx, o, e)
+}
+
+// collectFailedRuns calls Quint again, as it only prints why a run failed.
+func (s *session) collectFailedRuns(ctx context.Context, o *outcome, e *cache.Entry) error {
+	output := s.retell(ctx, s.dir, o.args, "2")
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	for _, run := range o.Failed {
+		reason := s.reason(output, run)
+		told := &outcome{args: o.args}
+		told.exit.Output = cmp.Or(reason, output)
+		switch {
+		case told.mentions("QNT516") && told.mentions("Expected boolean"): // the Rust evaluator, on what is no run
+			e.Facts[run] = runIgnored
+		case told.mentions("QNT516", "QNT517"): // the backend is at fault, and may not be the next time
+			return s.failure(told)
+		case told.overflowed():
+			e.Facts[run] = runOverflowed
+		default:
+			e.Facts[run] = runFailed + reason
+		}
+	}
+	return nil
+}
+
+// folderMark stands for the spec's folder in a reason, as the same spec may be used elsewhere.
+const folderMark = "\x00"
+
+var indentation = regexp.MustCompile(`(?m)^ {1,7}`)
+
+// reason cuts the account of one failed run out of what quint test printed.
 func (s *session) reason(output, run string) string {
-	section := regexp.MustCompile(`(?s)\n\s*\d+\) ` + regexp.QuoteMeta(run) + `:\r?\n(.*?)\n\s*Use --seed`).FindStringSubmatch(output)
-	if section == nil {
+	account := regexp.MustCompile(`(?s)\n\s*\d+\) ` + regexp.QuoteMeta(run) + `:\r?\n(.*?)\n\s*Use --seed`)
+	match := account.FindStringSubmatch(output)
+	if match == nil {
 		return ""
 	}
-	text := regexp.MustCompile(`(?m)^ {1,7}`).ReplaceAllString(section[1], "")
-	return strings.ReplaceAll(text, s.dir+string(filepath.Separator), "\x00")
+	text := indentation.ReplaceAllString(match[1], "")
+	return strings.ReplaceAll(text, s.dir+string(filepath.Separator), folderMark)
 }
 
 // verdict returns the qualified name of the run that a name means, or why it has no trace.
 func (s *session) verdict(e *cache.Entry, run string) (string, *Error) {
+	full, err := s.qualify(e, run)
+	if err != nil {
+		return "", err
+	}
+	switch e.Facts[full] {
+	case runPassed:
+		return full, nil
+	case runIgnored:
+		return "", errorf(ErrNoRun, "%s of %s takes parameters or is not a run, so it has no trace", run, s.File)
+	case runOverflowed:
+		return "", s.overflow()
+	}
+	failed := errorf(ErrRunFailed,
+		"%s fails in %s itself, so the fault is in the spec and the application was not tried", run, s.File)
+	folder := strings.TrimSuffix(s.display(filepath.Join(s.dir, "x")), "x")
+	failed.Output = strings.ReplaceAll(strings.TrimPrefix(e.Facts[full], runFailed), folderMark, folder)
+	return "", failed
+}
+
+// qualify returns the one name in a test's entry that is run, or ends in it.
+func (s *session) qualify(e *cache.Entry, run string) (string, *Error) {
+	if _, ok := e.Facts[run]; ok {
+		return run, nil
+	}
 	var fits []string
-	for full := range e.Facts {
-		if full == run {
-			fits = []string{full}
-			break
-		}
+	for _, full := range slices.Sorted(maps.Keys(e.Facts)) {
 		if strings.HasSuffix(full, "::"+run) {
 			fits = append(fits, full)
 		}
 	}
-	switch slices.Sort(fits); {
-	case len(fits) == 0:
-		return "", errorf(ErrNoRun, "%s has no run called %s; check its spelling, and that Main names the module it is in", s.File, run)
-	case len(fits) > 1:
-		for i, full := range fits {
-			if _, rest, _ := strings.Cut(full, "::"); strings.Contains(rest, "::") {
-				fits[i] = rest // without the main module, which is how Label needs it
-			}
-		}
-		return "", errorf(ErrNoRun, "%s fits %s in %s; give a longer name", run, strings.Join(fits, " and "), s.File)
-	case e.Facts[fits[0]] == runIgnored:
-		return "", errorf(ErrNoRun, "%s of %s takes parameters or is not a run, so it has no trace", run, s.File)
-	case e.Facts[fits[0]] == runPassed:
+	switch len(fits) {
+	case 0:
+		return "", errorf(ErrNoRun,
+			"%s has no run called %s; check its spelling, and that Main names the module it is in", s.File, run)
+	case 1:
 		return fits[0], nil
 	}
-	failed := errorf(ErrRunFailed, "%s fails in %s itself, so the fault is in the spec and the application was not tried", run, s.File)
-	folder := strings.TrimSuffix(s.display(filepath.Join(s.dir, "x")), "x")
-	failed.Output = strings.ReplaceAll(strings.TrimPrefix(e.Facts[fits[0]], runFailed), "\x00", folder)
-	return "", failed
-}
-
-// Label returns a batch of one trace of a run, with the action names and picks
-// that quint run --mbt records. The run is named as the main module would name
-// it. The verdict on it, with the reason, comes from [Runner.Test].
-func (r *Runner) Label(ctx context.Context, spec Spec, seed uint64, run string) (*Batch, error) {
-	return withBackend(ctx, r, spec, func(s *session) (*Batch, error) {
-		// Either form makes an error of a last action that is disabled, where a bare
-		// run would just lack that step. The first also keeps declared observations
-		// off the empty state after .fail(), but Rust would call it a violation.
-		whole := "all { %s.then(false) }"
-		if s.Backend == rust {
-			whole = "all { assert(%s) }"
+	for i, full := range fits {
+		names := suffixes(full)
+		if len(names) > 2 {
+			fits[i] = names[1] // the main module's name tells none apart
 		}
-		args := s.seeded(append(s.command("run"), "--mbt"), seed, run).
-			with("--init", fmt.Sprintf(whole, run)).with("--step", "true").with("--invariant", "true").with("--max-steps", "0")
-		j := job{args: args, pattern: tracePattern, collect: func(_ context.Context, o *outcome, dir string, e *cache.Entry) error {
-			switch {
-			case o.mentions("QNT404") && o.Stage == "running":
-				return s.explain(o, errorf(ErrNoRun, "the main module of %s knows no run as %s; name it as that module would, such as A::name for an instance A", s.File, run))
-			case o.mentions("QNT508", "QNT513"):
-				return s.explain(o, errorf(ErrRunFailed, "%s fails in %s itself on some of its random choices, so the fault is in the spec", run, s.File))
-			}
-			if err := s.failure(o); err != nil {
-				return err
-			}
-			return s.collect(o, dir, 1, e, func(*itf.Trace) *Error { return nil })
-		}}
-		defer r.waiting("Quint to trace the run " + run + " of " + s.File)()
-		entries, err := s.doAll(ctx, []job{j})
-		if err != nil {
-			return nil, err
-		}
-		return s.batch([]item{{job: j, entry: entries[0], file: traceFile(0)}}, entries), nil
-	})
+	}
+	return "", errorf(ErrNoRun, "%s fits %s in %s; give a longer name", run, strings.Join(fits, " and "), s.File)
 }

@@ -40,10 +40,14 @@ type script struct {
 	// Result is the --out file, Output is printed, and Code is the exit code.
 	Result, Output string
 	Code           int
+	// Told is printed only without --out.
+	Told string
 	// Fault is one of the cases in playQuint.
 	Fault string
 	// RustOnly lets the typescript backend work.
 	RustOnly bool
+	// When, if set, lets the calls work that have no argument with it in.
+	When string
 }
 
 func follow(s script) { write(filepath.Join(home, "script"), string(must(json.Marshal(s)))) }
@@ -132,14 +136,18 @@ func play(role string) int {
 	if text, err := os.ReadFile(filepath.Join(home, "script")); err == nil {
 		must(0, json.Unmarshal(text, &s))
 	}
-	switch version, quint := strings.CutPrefix(role, "quint "); {
+	if !strings.Contains(strings.Join(c.Args, " "), s.When) || s.RustOnly && c.flag("--backend") != "rust" {
+		s = script{}
+	}
+	version, quint := strings.CutPrefix(role, "quint ")
+	switch {
 	case quint && c.Args[0] == "--version":
 		fmt.Println(version)
 		return 0
-	case s.RustOnly && c.flag("--backend") != "rust":
-		s = script{}
-		fallthrough
 	case quint:
+		if c.flag("--backend") == "rust" && !fetchEvaluator(s) {
+			s = script{Code: 1, Result: rejection("[QNT516] Release v0.8.0 not found: TypeError: fetch failed")}
+		}
 		playQuint(c, s)
 	default: // npm
 		program(must(filepath.Rel(home, filepath.Join(c.Dir, "node_modules/.bin/quint"))), "quint 0.35.0")
@@ -151,6 +159,24 @@ func play(role string) int {
 	}
 	fmt.Print(s.Output)
 	return s.Code
+}
+
+const evaluatorFile = "rust-evaluator-v0.8.0/quint_evaluator"
+
+// fetchEvaluator writes in place, as Quint does, and reports whether there is an evaluator.
+func fetchEvaluator(s script) bool {
+	file := filepath.Join(os.Getenv("QUINT_HOME"), evaluatorFile)
+	_, err := os.Stat(file)
+	switch {
+	case err == nil:
+	case s.Fault == "offline":
+		return false
+	case s.Fault == "hang":
+		write(file, "half")
+	default:
+		write(file, "whole")
+	}
+	return true
 }
 
 // playQuint writes the files of a call. A trace holds its seed and its index.
@@ -190,7 +216,7 @@ func playQuint(c call, s script) {
 	}
 	if out := c.flag("--out"); out != "" && s.Result != "" {
 		write(out, s.Result)
-	} else if out == "" && c.Args[0] == "verify" && s.Fault == "deadlock" {
-		fmt.Println("error: reached a deadlock")
+	} else if out == "" {
+		fmt.Print(s.Told)
 	}
 }

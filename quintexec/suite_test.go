@@ -1,6 +1,7 @@
 package quintexec_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -118,4 +119,15 @@ func expectError(err, kind error, name string) {
 	Expect(text).To(Equal(want))
 }
 
-var otherQuint = os.Getenv("QUINT_BIN") != ""
+// With QUINT_BACKEND=rust, the tests of the real Quint run on its real evaluator.
+var (
+	onRust     = os.Getenv("QUINT_BACKEND") == "rust"
+	quintHome  = cmp.Or(os.Getenv("QUINT_HOME"), filepath.Join(os.Getenv("HOME"), ".quint"))
+	otherQuint = os.Getenv("QUINT_BIN") != "" || onRust
+)
+
+func useRealQuint() {
+	if onRust {
+		setenv("QUINT_BACKEND=rust", "QUINT_HOME="+quintHome)
+	}
+}

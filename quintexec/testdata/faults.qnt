@@ -5,7 +5,7 @@ module faults {
 
   action init = all { n' = 0, seen' = Set() }
   action neverInit = all { false, init }
-  action rareInit = { nondet k = 1.to(1000).oneOf() all { k > 500, init } }
+  action either = { nondet k = Set(-1, 0).oneOf() all { n' = k, seen' = Set() } }
 
   action add(k: int): bool = all { n' = n + k, seen' = seen }
   action step = { nondet k = 1.to(1000).oneOf() add(k) }
@@ -17,6 +17,5 @@ module faults {
   val small = n < 1500
   val natural = n >= 0
 
-  action picky = { nondet k = 1.to(1000).oneOf() all { k > 300, add(1) } }
   action fussy = { nondet k = 1.to(1000).oneOf() all { k > 900, add(1) } }
 }

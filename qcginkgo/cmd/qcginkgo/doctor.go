@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -16,9 +15,10 @@ func doctorCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "doctor [SPEC]",
 		Short: "Say which Quint, backend and cache would be used",
-		Long: `Doctor says which Quint and which backend a spec would run with and why, and
-where the cache is. Without SPEC it answers for the current folder. It installs
-nothing, and fails if it finds no usable Quint.`,
+		Long: `Doctor says which Quint and which backend a spec would run with and why,
+whether there is a Java for Verify, and where the cache is. Without SPEC it
+answers for the current folder. It installs nothing, and fails if it finds no
+usable Quint.`,
 		Example: "  go tool qcginkgo doctor\n  go tool qcginkgo doctor specs/bank.qnt",
 		Args:    cobra.MaximumNArgs(1),
 		RunE:    doctor,
@@ -27,10 +27,13 @@ nothing, and fails if it finds no usable Quint.`,
 
 func doctor(cmd *cobra.Command, args []string) error {
 	dir := "."
-	for _, dir = range args {
-		if info, err := os.Stat(dir); err != nil {
+	if len(args) > 0 {
+		info, err := os.Stat(args[0])
+		if err != nil {
 			return err
-		} else if !info.IsDir() {
+		}
+		dir = args[0]
+		if !info.IsDir() {
 			dir = filepath.Dir(dir)
 		}
 	}
@@ -50,28 +53,32 @@ func reportQuint(cmd *cobra.Command, dir string) error {
 		return err
 	}
 	say(out, "quint    %s (%s)\nversion  %s", quint.Path, quint.Origin, quint.Version)
-	// Under a context that has ended, Backend answers from what is known, and
-	// cannot start the Quint that would download the evaluator.
-	ended, end := context.WithCancel(cmd.Context())
-	end()
-	name, why, err := new(quintexec.Runner).Backend(ended, quint, "")
-	switch {
-	case errors.Is(err, context.Canceled) && os.Getenv("QUINT_BACKEND") != "":
-		name, why = "rust", "QUINT_BACKEND; its evaluator is untried, and Quint downloads it on first use"
-	case errors.Is(err, context.Canceled):
-		name, why = "rust, or else typescript", "the first run finds out whether Quint can download its Rust evaluator"
-	case err != nil:
+	name, why, err := quint.ExpectedBackend()
+	if err != nil {
 		return err
 	}
 	say(out, "backend  %s (%s)", name, why)
+
+	// Only Verify needs Java, so its lack is no failure.
+	java, version, err := quint.Java(cmd.Context())
+	var unfit *quintexec.Error
+	if errors.As(err, &unfit) {
+		say(out, "java     none for Verify (%s)", unfit.Summary)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	say(out, "java     %s (version %d)", java, version)
 	return nil
 }
 
 func cleanCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:     "clean",
-		Short:   "Empty the cache of generated traces",
-		Long:    "Clean empties the cache of generated traces. An installed Quint, recorded traces\nand saved failures stay.",
+		Use:   "clean",
+		Short: "Empty the cache of generated traces",
+		Long: `Clean empties the cache of generated traces. An installed Quint, recorded traces
+and saved failures stay.`,
 		Example: "  go tool qcginkgo clean",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -88,7 +95,8 @@ func cleanCommand() *cobra.Command {
 }
 
 func measureCache() (cache quintexec.Cache, size string, err error) {
-	if cache, err = quintexec.OpenCache(); err != nil {
+	cache, err = runner.Cache()
+	if err != nil {
 		return cache, "", err
 	}
 	bytes, err := cache.Size()

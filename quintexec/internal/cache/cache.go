@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"github.com/cespare/xxhash/v2"
-	"github.com/gofrs/flock"
 )
 
 // ErrCache marks a cache that cannot be written.
@@ -52,7 +51,6 @@ func (e *Entry) Read(name string) ([]byte, bool) {
 const (
 	manifestName = "manifest" // its checksum on a line, then the Entry as JSON
 	scratchMark  = ".tmp"
-	lockPause    = 5 * time.Millisecond
 )
 
 func (c Cache) path(parts ...string) string {
@@ -64,7 +62,8 @@ func (c Cache) Fault(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("%w: %w; make room in %s, or set QUINT_CACHE to a folder that can be written", ErrCache, err, c)
+	const advice = "make room in %s, or set QUINT_CACHE to a folder that can be written"
+	return fmt.Errorf("%w: %w; "+advice, ErrCache, err, c)
 }
 
 // Lookup returns the entry of a key, or nil.
@@ -80,7 +79,11 @@ func (c Cache) load(key string) *Entry {
 	e := &Entry{dir: c.path("traces", key)}
 	text, err := os.ReadFile(filepath.Join(e.dir, manifestName))
 	sum, manifest, _ := bytes.Cut(text, []byte("\n"))
-	if err != nil || string(sum) != Key(string(manifest)) || json.Unmarshal(manifest, e) != nil || e.Key != key {
+	if err != nil || string(sum) != Key(string(manifest)) {
+		return nil
+	}
+	err = json.Unmarshal(manifest, e)
+	if err != nil || e.Key != key {
 		return nil
 	}
 	return e
@@ -89,8 +92,10 @@ func (c Cache) load(key string) *Entry {
 // Get returns the entry of a key, which is hexadecimal. If there is none, or
 // usable rejects it, fill makes one in an empty folder; one process at a time
 // does that. A nil usable accepts any entry.
-func (c Cache) Get(ctx context.Context, key string, usable func(*Entry) bool, fill func(dir string, e *Entry) error) (*Entry, error) {
-	if e := c.Lookup(key); e != nil && (usable == nil || usable(e)) {
+func (c Cache) Get(
+	ctx context.Context, key string, usable func(*Entry) bool, fill func(dir string, e *Entry) error,
+) (*Entry, error) {
+	if e, ok := c.usable(key, usable); ok {
 		return e, nil
 	}
 	unlock, err := c.Lock(ctx, keyLock(key))
@@ -98,7 +103,7 @@ func (c Cache) Get(ctx context.Context, key string, usable func(*Entry) bool, fi
 		return nil, err
 	}
 	defer unlock()
-	if e := c.Lookup(key); e != nil && (usable == nil || usable(e)) {
+	if e, ok := c.usable(key, usable); ok {
 		return e, nil
 	}
 	e := &Entry{Key: key, Sums: map[string]uint64{}, Facts: map[string]string{}, Made: true, dir: c.path("traces", key)}
@@ -110,47 +115,29 @@ func (c Cache) Get(ctx context.Context, key string, usable func(*Entry) bool, fi
 	if err := fill(scratch, e); err != nil {
 		return nil, err
 	}
-	manifest, err := json.Marshal(e)
-	if err == nil {
-		text := Key(string(manifest)) + "\n" + string(manifest)
-		err = errors.Join(os.WriteFile(filepath.Join(scratch, manifestName), []byte(text), 0o666), os.RemoveAll(e.dir))
-	}
-	if err == nil {
-		err = os.Rename(scratch, e.dir)
-	}
-	if err != nil {
+	if err := e.commit(scratch); err != nil {
 		return nil, c.Fault(err)
 	}
 	return e, nil
 }
 
-// keyLock names the lock of a key. Keys share locks so that their files, which
-// cannot safely be removed, stay few.
-func keyLock(key string) string { return key[:min(len(key), 3)] }
-
-// Lock waits for one of the named locks, which all processes share.
-func (c Cache) Lock(ctx context.Context, names ...string) (unlock func(), err error) {
-	if err := os.MkdirAll(c.path("locks"), 0o777); err != nil {
-		return nil, c.Fault(err)
-	}
-	for {
-		for _, name := range names {
-			if unlock, err := c.tryLock(name); unlock != nil || err != nil {
-				return unlock, c.Fault(err)
-			}
-		}
-		select {
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		case <-time.After(lockPause):
-		}
-	}
+func (c Cache) usable(key string, accept func(*Entry) bool) (*Entry, bool) {
+	e := c.Lookup(key)
+	return e, e != nil && (accept == nil || accept(e))
 }
 
-func (c Cache) tryLock(name string) (unlock func(), err error) {
-	lock := flock.New(c.path("locks", name))
-	if locked, err := lock.TryLock(); !locked {
-		return nil, err
+// commit adds the manifest to the scratch folder, and makes that the entry's.
+func (e *Entry) commit(scratch string) error {
+	manifest, err := json.Marshal(e)
+	if err != nil {
+		return err
 	}
-	return func() { _ = lock.Close() }, nil
+	text := Key(string(manifest)) + "\n" + string(manifest)
+	if err := os.WriteFile(filepath.Join(scratch, manifestName), []byte(text), 0o666); err != nil {
+		return err
+	}
+	if err := os.RemoveAll(e.dir); err != nil {
+		return err
+	}
+	return os.Rename(scratch, e.dir)
 }

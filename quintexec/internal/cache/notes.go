@@ -3,10 +3,12 @@ package cache
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"fmt"
 	"os"
+	"strings"
 	"time"
+
+	"github.com/natefinch/atomic"
 )
 
 const maxNotes = 5000
@@ -41,14 +43,5 @@ func (c Cache) SetNote(name, text string) error {
 	if err := os.MkdirAll(c.path("notes"), 0o777); err != nil {
 		return c.Fault(err)
 	}
-	f, err := os.CreateTemp(c.path("notes"), "*"+scratchMark)
-	if err != nil {
-		return c.Fault(err)
-	}
-	defer os.Remove(f.Name()) //nolint:errcheck // it is gone once renamed
-	_, err = f.WriteString(text)
-	if err = errors.Join(err, f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
-	}
-	return c.Fault(err)
+	return c.Fault(atomic.WriteFile(path, strings.NewReader(text)))
 }

@@ -15,17 +15,15 @@ import (
 func (c Cache) Trim(maxBytes int64, maxEntries int, since time.Time) {
 	var size int64
 	for i, info := range c.newestFirst("traces") {
-		key, scratch := strings.CutSuffix(info.Name(), scratchMark)
-		if e := c.load(info.Name()); e != nil {
-			if size += e.Size; size <= maxBytes && i < maxEntries || info.ModTime().After(since) {
-				continue
-			}
+		scratch := strings.HasSuffix(info.Name(), scratchMark)
+		inUse := !scratch && info.ModTime().After(since)
+		e := c.load(info.Name())
+		if e != nil {
+			size += e.Size
 		}
-		if unlock, _ := c.tryLock(keyLock(key)); unlock != nil {
-			if scratch || !info.ModTime().After(since) {
-				_ = os.RemoveAll(c.path("traces", info.Name()))
-			}
-			unlock()
+		withinLimits := e != nil && size <= maxBytes && i < maxEntries
+		if !inUse && !withinLimits {
+			_ = c.removeIdle(info.Name())
 		}
 	}
 	notes := c.newestFirst("notes")
@@ -37,7 +35,8 @@ func (c Cache) Trim(maxBytes int64, maxEntries int, since time.Time) {
 func (c Cache) newestFirst(folder string) (infos []fs.FileInfo) {
 	entries, _ := os.ReadDir(c.path(folder))
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
+		info, err := entry.Info()
+		if err == nil {
 			infos = append(infos, info)
 		}
 	}
@@ -50,7 +49,8 @@ func (c Cache) Size() (size int64, err error) {
 	err = filepath.WalkDir(string(c), func(_ string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.Type().IsRegular() {
 			var info fs.FileInfo
-			if info, err = entry.Info(); err == nil {
+			info, err = entry.Info()
+			if err == nil {
 				size += info.Size()
 			}
 		}
@@ -66,13 +66,18 @@ func (c Cache) Size() (size int64, err error) {
 func (c Cache) Clean() error {
 	err := os.RemoveAll(c.path("notes"))
 	for _, info := range c.newestFirst("traces") {
-		unlock, failed := c.tryLock(keyLock(info.Name()))
-		if unlock != nil || errors.Is(failed, fs.ErrNotExist) {
-			failed = os.RemoveAll(c.path("traces", info.Name()))
-		}
-		if err = errors.Join(err, failed); unlock != nil {
-			unlock()
-		}
+		err = errors.Join(err, c.removeIdle(info.Name()))
 	}
 	return err
+}
+
+// removeIdle removes a folder of traces, unless a process holds the lock of its key.
+func (c Cache) removeIdle(name string) error {
+	unlock, err := c.tryLock(keyLock(name))
+	if unlock != nil {
+		defer unlock()
+	} else if !errors.Is(err, fs.ErrNotExist) { // without the folder of locks, none is held
+		return err
+	}
+	return os.RemoveAll(c.path("traces", name))
 }

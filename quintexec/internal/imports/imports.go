@@ -27,14 +27,16 @@ func Read(path string) ([]File, error) {
 	files, seen := []File{{path, text}}, map[string]bool{path: true}
 	for i := 0; i < len(files); i++ {
 		for _, name := range Scan(files[i].Text) {
-			if path := filepath.Join(filepath.Dir(files[i].Path), name+".qnt"); !seen[path] {
-				seen[path] = true
-				text, err := os.ReadFile(path)
-				if err != nil {
-					text = nil
-				}
-				files = append(files, File{path, text})
+			path := filepath.Join(filepath.Dir(files[i].Path), name+".qnt")
+			if seen[path] {
+				continue
 			}
+			seen[path] = true
+			text, err := os.ReadFile(path)
+			if err != nil {
+				text = nil
+			}
+			files = append(files, File{path, text})
 		}
 	}
 	return files, nil
@@ -63,10 +65,12 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 func scan(text []byte) (paths []string) {
 	afterFrom := false
 	for _, token := range tokens.FindAll(text, -1) {
-		switch long := len(token) > 1; {
-		case long && token[0] == '/':
+		comment := len(token) > 1 && token[0] == '/'
+		quoted := len(token) > 1 && token[0] == '"'
+		if comment {
 			continue
-		case long && token[0] == '"' && afterFrom:
+		}
+		if quoted && afterFrom {
 			paths = append(paths, string(token[1:len(token)-1]))
 		}
 		afterFrom = string(token) == "from"

@@ -51,8 +51,10 @@ type clip struct {
 func (c *clip) Write(p []byte) (int, error) {
 	n := min(len(p), clipSize-len(c.head))
 	c.head, c.tail = append(c.head, p[:n]...), append(c.tail, p[n:]...)
-	if extra := len(c.tail) - clipSize; extra > 0 {
-		c.tail, c.dropped = c.tail[:copy(c.tail, c.tail[extra:])], c.dropped+extra
+	extra := len(c.tail) - clipSize
+	if extra > 0 {
+		c.tail = slices.Delete(c.tail, 0, extra)
+		c.dropped += extra
 	}
 	return len(p), nil
 }

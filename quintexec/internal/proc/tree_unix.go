@@ -33,8 +33,14 @@ func guard() (group int, dismiss func()) {
 	leader.Dir, leader.Env = "/", []string{}
 	leader.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	input, err := leader.StdinPipe()
-	if err != nil || leader.Start() != nil {
+	if err == nil {
+		err = leader.Start()
+	}
+	if err != nil {
 		return 0, func() {}
 	}
-	return leader.Process.Pid, func() { _, _ = input.Close(), leader.Wait() }
+	return leader.Process.Pid, func() {
+		_ = input.Close()
+		_ = leader.Wait()
+	}
 }
