@@ -89,7 +89,7 @@ func (s *session) failure(o *outcome) error {
 	case o.mentions("heap out of memory"):
 		e = errorf(ErrNoResult,
 			"Quint ran out of memory on %s; lower MaxSteps, or raise --max-old-space-size in NODE_OPTIONS", s.File)
-	case o.mentions("Expected a Boolean value"): // Quint does not check the types of its flags, and crashes
+	case o.mentions("Expected a Boolean value", "Expected boolean"): // Quint does not check the types of its flags
 		e = errorf(ErrSpec,
 			"an invariant or condition given for %s is not true or false; check Invariants and Reaching", s.File)
 		e.Command = o.args.String()

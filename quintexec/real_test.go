@@ -18,6 +18,9 @@ import (
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/imports"
 )
 
+// halfLucky is a seed with which one of two samples picks above 500, on both backends.
+const halfLucky = 3
+
 func needsDeclarations(ctx context.Context) {
 	if strings.HasPrefix(must(runner.Find(ctx, ".", true)).Version, "0.33.") {
 		Skip("this Quint has no invariant and observation definitions")
@@ -62,7 +65,7 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 		Entry("an invariant is violated on the way to a condition",
 			sim{Invariants: []string{"small"}, Reaching: "n > 5000"}, quintexec.ErrViolation, "violated-reaching"),
 		Entry("a condition is reached by some traces only",
-			sim{Reaching: "n > 500", Traces: 2, MaxSamples: 2, MaxSteps: 1, Seed: 1}, quintexec.ErrNotReached, "partly-reached"),
+			sim{Reaching: "n > 500", Traces: 2, MaxSamples: 2, MaxSteps: 1, Seed: halfLucky}, quintexec.ErrNotReached, "partly-reached"),
 	)
 
 	It("checks declared invariants", func(ctx context.Context) {
@@ -171,7 +174,10 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 
 		It("never labels less than the whole run", func(ctx context.Context) {
 			_, err := runner.Label(ctx, spec("runs.qnt"), 1, "lastDisabledTest")
-			expectError(err, quintexec.ErrRunFailed, "label-disabled")
+			Expect(err).To(MatchError(quintexec.ErrRunFailed))
+			if !onRust { // which has only "Assertion failed" to add
+				expectError(err, quintexec.ErrRunFailed, "label-disabled")
+			}
 		})
 
 		It("labels one by the name that quint test prints", func(ctx context.Context) {

@@ -88,7 +88,7 @@ var _ = Describe("Verify", func() {
 	)
 
 	It("does not let Quint set up Veil in a test", func(ctx context.Context) {
-		follow(script{When: "veil status", Code: 1, Output: "Veil is not installed."})
+		follow(script{When: "veil status", Code: 1, Output: "not installed /veil/workspace"})
 		v.Checker = "veil"
 		_, err := runner.Verify(ctx, v)
 		expectError(err, quintexec.ErrChecker, "veil-missing")
