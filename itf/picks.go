@@ -11,6 +11,20 @@ type Picks struct {
 // NewPicks returns the fields of a Record as picks.
 func NewPicks(record Value) Picks { return Picks{fields: record} }
 
+// NewOptionalPicks returns picks of the given names, of which only some were made.
+func NewOptionalPicks(names []string, made map[string]Value) Picks {
+	fields := make(map[string]Value, len(names))
+	for _, name := range names {
+		fields[name] = notPicked
+	}
+	for name, v := range made {
+		fields[name] = NewVariant("Some", v)
+	}
+	return Picks{fields: NewRecord(fields), optional: true}
+}
+
+var notPicked = NewVariant("None", Value{})
+
 // Get returns a pick, and whether there is one of that name. The value is
 // Absent if the pick was not made on this step.
 func (p Picks) Get(name string) (Value, bool) {

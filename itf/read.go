@@ -164,7 +164,10 @@ func (p *parser) meta(t *Trace) {
 	}
 	for p.next() != json.EndObjectGrammar {
 		key := p.key()
-		switch text := p.next() == json.StringGrammar; {
+		text := p.next() == json.StringGrammar
+		switch {
+		case key == formatKey:
+			t.HasCalls = p.format() >= 2
 		case text && key == "source":
 			t.Source = p.string()
 		case text && key == "status":
@@ -204,7 +207,7 @@ func (p *parser) state(last State) (s State) {
 		switch key := p.key(); key {
 		case "#meta":
 			p.next()
-			p.skip()
+			p.stateMeta(&s)
 		case "mbt::actionTaken":
 			p.next()
 			if s.Action = p.value(last.Action); s.Action.Kind() != Str {

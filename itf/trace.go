@@ -16,13 +16,20 @@ type Trace struct {
 	Loop int
 	// Source and Status are the spec's file and the run's outcome, if recorded.
 	Source, Status string
+	// HasCalls is set for a trace of format 2, whose states say which calls led to them.
+	HasCalls bool
 }
 
-// Hash returns a number that traces with the same states, actions and picks share.
+// Hash returns a number that traces with the same states, actions, picks and arguments share.
 func (t *Trace) Hash() uint64 {
 	var h uint64
 	for _, s := range t.States {
 		h = mix(mix(h, s.Vars.Hash()), mix(s.Action.Hash(), s.Picks.fields.Hash()))
+		for c := range AllCalls(s.Calls) {
+			for _, arg := range c.Args {
+				h = mix(h, arg.Value.Hash())
+			}
+		}
 	}
 	return h
 }
@@ -35,6 +42,13 @@ type State struct {
 	Action Value
 	// Picks are the nondet choices that --mbt recorded.
 	Picks Picks
+
+	// Calls are the outermost ones that led to the state, if the trace [Trace.HasCalls].
+	Calls []Call
+	// Route is the decisions of the step that starts with this state's calls.
+	Route []Choice
+	// Refused are calls that the spec forbids in this state.
+	Refused []Call
 }
 
 // Errors in looking up a name or a path.

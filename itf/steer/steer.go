@@ -1,0 +1,106 @@
+// Package steer has the terms in which one asks Quint for particular traces.
+// Package quintexec has Quint answer, and package core/search does the asking.
+//
+// A [Script] says, step by step, which [Move] to make. A move only narrows what
+// the spec allows, so whatever comes back is a trace of the spec.
+package steer
+
+import (
+	"context"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+)
+
+// Follower has Quint follow scripts.
+type Follower interface {
+	// Follow returns an outcome for each script, from one call of Quint. The
+	// seed decides whatever the scripts leave open. It is safe for concurrent use.
+	Follow(ctx context.Context, seed uint64, scripts []Script) ([]Outcome, error)
+}
+
+// Script asks for one trace. Its first step is init.
+type Script []Step
+
+// Step is one place in a script.
+type Step struct {
+	// Moves are tried in order, until the spec allows one. If there are none,
+	// any move will do.
+	Moves []Move
+	// Optional passes over the step if no move is allowed. Otherwise the script ends there.
+	Optional bool
+}
+
+// Move narrows a step. The zero Move leaves it all to chance.
+type Move struct {
+	// Route pins branches and picks by their place, as [itf.State.Route] has them.
+	Route []itf.Choice
+	// Near lets a pinned pick that its set lacks fall to the likest element.
+	Near bool
+
+	// Call, if not empty, names a call that the step must make, in place of a Route.
+	Call string
+	// Args pins that call's picks or, where it has none of the name, its arguments.
+	Args []itf.Named
+
+	// Like, in place of a Route, asks for the step by which a trace from plain
+	// quint run --mbt went from the first of these states to the second.
+	Like *[2]itf.State
+
+	// Bias tilts the choices of a move that pins nothing. It forbids none.
+	Bias *Bias
+}
+
+// Bias tilts free choices, by their place. Moves that share one cost less.
+type Bias struct {
+	// Weights has a whole number from 0 up for each branch of an any. Branches
+	// past the end weigh as much as the heaviest.
+	Weights map[int][]int
+	// Prefer has the values that a pick takes if it can.
+	Prefer map[int][]itf.Value
+	// Edges draws most picks from a wide range of integers at its ends, or near a
+	// number that the state or the spec holds.
+	Edges bool
+}
+
+// Outcome is what came of a script.
+type Outcome struct {
+	// Trace has no states if the spec allowed no init.
+	Trace *itf.Trace
+	// Taken has the steps of the script that the spec allowed.
+	Taken []Taken
+	// Observed gives the first state in which each declared observation holds.
+	Observed map[string]int
+	// Reached is the first state in which the condition to reach holds, or -1.
+	Reached int
+	// Size is roughly how many bytes Quint wrote for the trace.
+	Size int
+}
+
+// Taken is a step of a script that the spec allowed.
+type Taken struct {
+	// Step and Move are indexes into the script and the step's moves.
+	Step, Move int
+	// First and Last are the states that it led through, mostly one and the same.
+	First, Last int
+	// Guessed names the picks that the step used, and that a [Move.Call] left to chance.
+	Guessed []string
+}
+
+// Again returns the step that takes the same route as the one to a state.
+func Again(s itf.State) Step { return Step{Moves: []Move{{Route: s.Route}}} }
+
+// Retrace returns the script that makes a trace again, whether the trace was
+// steered or comes from plain quint run --mbt.
+func Retrace(trace *itf.Trace) (script Script) {
+	var before itf.State
+	for _, s := range trace.States {
+		switch {
+		case !trace.HasCalls:
+			script = append(script, Step{Moves: []Move{{Like: &[2]itf.State{before, s}}}})
+		case !s.Continues():
+			script = append(script, Again(s))
+		}
+		before = s
+	}
+	return script
+}
