@@ -42,9 +42,8 @@ type Move struct {
 	// Args pins that call's picks or, where it has none of the name, its arguments.
 	Args []itf.Named
 
-	// Like, in place of a Route, asks for the step by which a trace from plain
-	// quint run --mbt went from the first of these states to the second.
-	Like *[2]itf.State
+	// Vars is a Record of values that variables must come to have.
+	Vars itf.Value
 
 	// Bias tilts the choices of a move that pins nothing. It forbids none.
 	Bias *Bias
@@ -89,18 +88,12 @@ type Taken struct {
 // Again returns the step that takes the same route as the one to a state.
 func Again(s itf.State) Step { return Step{Moves: []Move{{Route: s.Route}}} }
 
-// Retrace returns the script that makes a trace again, whether the trace was
-// steered or comes from plain quint run --mbt.
+// Retrace returns the script that makes a steered trace again.
 func Retrace(trace *itf.Trace) (script Script) {
-	var before itf.State
 	for _, s := range trace.States {
-		switch {
-		case !trace.HasCalls:
-			script = append(script, Step{Moves: []Move{{Like: &[2]itf.State{before, s}}}})
-		case !s.Continues():
+		if !s.Continues() {
 			script = append(script, Again(s))
 		}
-		before = s
 	}
 	return script
 }

@@ -1,0 +1,121 @@
+package derive
+
+import (
+	_ "embed"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf/steer"
+)
+
+//go:embed runtime.qnt
+var runtime string
+
+// Module is a derived spec that follows some scripts, and the flags to run it with.
+type Module struct {
+	Text string
+	// Init and Step are the values of --init and --step, and Steps that of --max-steps.
+	Init, Step string
+	Steps      int
+
+	plan  *plan
+	marks []position
+}
+
+// Module returns the spec that follows the scripts. With several starts, there
+// is one script for each.
+func (s *Spec) Module(scripts []steer.Script) (*Module, error) {
+	plan, err := s.plan(scripts)
+	if err != nil {
+		return nil, err
+	}
+	p := &printer{plan: plan}
+	lines := slices.Concat(plan.data(), s.declarations(), s.definitions, plan.numberSets())
+	roots := []string{stepRoot: "false", idleRoot: "true"}
+	if s.step != nil {
+		roots[stepRoot] = p.root(s.step)
+	}
+	for _, start := range s.starts {
+		roots = append(roots, p.root(start))
+	}
+	lines = append(lines, p.lifted...)
+
+	// Trying one move and then another takes an if on an action. Quint evaluates
+	// that, but only lets it stand in a flag, where effects are not checked.
+	attempt := "(root, row) => " + dispatch("root", 0, roots)
+	m := &Module{plan: plan, Steps: plan.steps - 1}
+	m.Init, m.Step = "arrive(seek(0, "+attempt+"))", "arrive(seek(onward, "+attempt+"))"
+	if s.watches != nil {
+		watch := fmt.Sprintf("nondet %s = oneOf(Set([%s])); true", watched, strings.Join(s.watches, ", "))
+		lines = append(lines, "action watch = { "+watch+" }")
+		m.Step = all("watch", m.Step)
+	}
+	m.Text, m.marks = unmark("module derived {\n" + runtime + strings.Join(lines, "\n") + "\n}\n")
+	return m, nil
+}
+
+// watched names the pick that holds the watches' truth in the state before.
+const watched = "watched"
+
+// root prints a tree, and returns the call that tries a row on it.
+func (p *printer) root(t *tree) string {
+	body := t.root.print(p)
+	name := fmt.Sprint("try", len(p.lifted))
+	tries := fmt.Sprintf("nondet %s = oneOf(to(1, row.get(0)[0]));", scratch)
+	p.lifted = append(p.lifted, fmt.Sprintf("action %s(row) = { %s %s }", name, tries, body))
+	return name + "(row)"
+}
+
+func (s *Spec) declarations() (lines []string) {
+	for _, v := range s.variables {
+		lines = append(lines, fmt.Sprintf("var %s: t%[1]s", v.text)) // the type is left to inference
+	}
+	for slot := range s.slots {
+		lines = append(lines, fmt.Sprintf("action note%d(x) = { nondet %s = oneOf(Set(x)); true }", slot, slotName(slot)))
+	}
+	return lines
+}
+
+// data prints the plan's numbers and values.
+func (p *plan) data() []string {
+	const perRound = 64 // as in seek
+	l := &literals{tags: p.tags, named: map[string]string{}}
+	lines := []string{
+		fmt.Sprint("pure val places = ", len(p.places)),
+		fmt.Sprint("pure val longest = ", p.longest),
+		fmt.Sprint("pure val widest = ", p.widest),
+		fmt.Sprint("pure val rounds = ", (p.steps+len(p.scripts))/perRound+1),
+		"pure val wishes = " + l.packed(p.wishes.lists),
+		"pure val rowData = " + l.packed(p.rows.lists),
+		"pure val kinds = " + l.packed(p.kinds.lists),
+		"pure val scripts = " + l.packed(p.scripts),
+	}
+	for _, place := range slices.Sorted(maps.Keys(p.tables)) {
+		var values []string
+		for _, v := range p.tables[place].values {
+			values = append(values, l.value(v, p.places[place].typ))
+		}
+		lines = append(lines, fmt.Sprintf("pure val t%d = %s", place, l.list(values)))
+	}
+	for i, tag := range l.tags {
+		lines = append(lines, fmt.Sprintf(`pure def c%d(x) = variant("%s", x)`, i, tag))
+	}
+	return append(lines, l.definitions...)
+}
+
+// numberSets prints the integers that edges are sought around: the spec's and the state's.
+func (p *plan) numberSets() []string {
+	if len(p.edgy) == 0 {
+		return nil
+	}
+	held := []string{"Set()"}
+	for _, v := range p.variables {
+		held = append(held, integers(v.text, v.typ, 0))
+	}
+	return []string{
+		"pure val mentioned = Set(" + strings.Join(p.numbers, ", ") + ")",
+		"val held = " + union(held...),
+	}
+}

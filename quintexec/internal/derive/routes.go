@@ -1,0 +1,200 @@
+package derive
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf/steer"
+)
+
+// maxRoutes bounds the routes of a tree that are listed. Steering by place needs no list.
+const maxRoutes = 20_000
+
+// enumerate imagines every route through an action.
+func enumerate(root action) (routes []*walker, err error) {
+	type digit struct{ branch, branches int }
+	var counter []digit // the decisions of the route, which count up as an odometer does
+	for len(routes) < maxRoutes {
+		next := 0
+		routes = append(routes, imagine(root, func(_, branches int) int {
+			if next == len(counter) {
+				counter = append(counter, digit{0, branches})
+			}
+			next++
+			return counter[next-1].branch
+		}))
+		for len(counter) > 0 && counter[len(counter)-1].branch+1 == counter[len(counter)-1].branches {
+			counter = counter[:len(counter)-1]
+		}
+		if len(counter) == 0 {
+			return routes, nil
+		}
+		counter[len(counter)-1].branch++
+	}
+	return nil, fmt.Errorf("%w: a step has more than %d routes", ErrUnsupported, maxRoutes)
+}
+
+// branchPins returns the branches of a route, with or without the sides of conditionals.
+func (w *walker) branchPins(sides bool) (pins []itf.Choice) {
+	for _, d := range w.route {
+		if d.pick == nil && (sides || !d.isSide) {
+			pins = append(pins, d.Choice)
+		}
+	}
+	return pins
+}
+
+// routesTo returns the pins of each route that makes a call with some arguments.
+func (t *tree) routesTo(name string, args []itf.Named) (all [][]itf.Choice, err error) {
+	routes, err := t.routes()
+	for _, w := range routes {
+		path := findCall(w.legs[0].top, name)
+		if path == nil {
+			continue
+		}
+		pins := w.branchPins(true)
+		complete := !slices.ContainsFunc(args, func(arg itf.Named) bool {
+			place := w.placeOf(arg.Name, path)
+			pins = append(pins, itf.Choice{Place: place, Value: arg.Value})
+			return place == 0
+		})
+		if complete {
+			all = append(all, pins)
+		}
+	}
+	return all, err
+}
+
+// findCall returns the frames from f down to the first call of a name, or nil.
+func findCall(f *frame, name string) []*frame {
+	if f.isCall() && itf.NameFits(name, f.name) {
+		return []*frame{f}
+	}
+	for _, inner := range f.calls {
+		if path := findCall(inner, name); path != nil {
+			return append([]*frame{f}, path...)
+		}
+	}
+	return nil
+}
+
+// placeOf returns where a name gets its value for the call at the end of a path,
+// as a handler's parameter would: a pick that is used, an argument, or any pick.
+func (w *walker) placeOf(name string, path []*frame) int {
+	called := path[len(path)-1]
+	var picks []*pick // the innermost last
+	for _, f := range path[:len(path)-1] {
+		picks = append(picks, f.picks...)
+	}
+	picks = append(picks, called.allPicks()...)
+	for _, k := range slices.Backward(picks) {
+		if k.name == name && slices.Contains(w.used, k) {
+			return k.place
+		}
+	}
+	for _, arg := range called.args {
+		if arg.name == name && arg.alias != nil {
+			return arg.alias.place
+		}
+		if arg.name == name {
+			return arg.place
+		}
+	}
+	for _, d := range w.route {
+		if d.Pick == name {
+			return d.Place
+		}
+	}
+	return 0
+}
+
+func (f *frame) allPicks() []*pick {
+	picks := f.picks
+	for _, inner := range f.calls {
+		picks = slices.Concat(picks, inner.allPicks())
+	}
+	return picks
+}
+
+// Retrace returns the script that makes a trace of plain quint run --mbt again.
+func (s *Spec) Retrace(trace *itf.Trace) (script steer.Script, err error) {
+	for states, t := trace.States, s.starts[0]; len(states) > 0; t = s.step {
+		routes, err := t.routes()
+		if err != nil {
+			return nil, err
+		}
+		routes = fitting(routes, states)
+		length := len(routes[0].legs)
+		script = append(script, retraceStep(routes, states[:min(length, len(states))]))
+		states = states[min(length, len(states)):]
+	}
+	return script, nil
+}
+
+// fitting returns the longest of the routes that Quint would record as the first
+// of the states are. If there is none, as when an action in the condition of an if
+// gave the label, it returns them all.
+func fitting(routes []*walker, states []itf.State) (fit []*walker) {
+	for _, w := range routes {
+		switch {
+		case !w.isRecordedAs(states):
+		case fit == nil || len(w.legs) > len(fit[0].legs):
+			fit = []*walker{w}
+		case len(w.legs) == len(fit[0].legs):
+			fit = append(fit, w)
+		}
+	}
+	if fit == nil {
+		return routes
+	}
+	return fit
+}
+
+func (w *walker) isRecordedAs(states []itf.State) bool {
+	if len(w.legs) > len(states) {
+		return false
+	}
+	for i, l := range w.legs {
+		for name, v := range states[i].Picks.All() {
+			if (v.Kind() != itf.Absent) != (l.recorded[name] != nil) {
+				return false
+			}
+		}
+		if l.name() != states[i].Action.Str() {
+			return false
+		}
+	}
+	return true
+}
+
+// retraceStep pins what Quint recorded. Where that leaves a choice, the state itself decides.
+func retraceStep(routes []*walker, states []itf.State) (step steer.Step) {
+	open := false
+	for _, w := range routes {
+		move := steer.Move{Route: w.branchPins(false)}
+		pinned := map[*pick]bool{}
+		for _, d := range w.route {
+			for i, l := range w.legs[:min(len(w.legs), len(states))] {
+				d.Value, _ = states[i].Picks.Get(d.Pick)
+				if d.pick != nil && l.recorded[d.Pick] == d.pick && d.Value.Kind() != itf.Absent {
+					move.Route, pinned[d.pick] = append(move.Route, d.Choice), true
+				}
+			}
+		}
+		open = open || slices.ContainsFunc(w.used, func(k *pick) bool { return !pinned[k] })
+		if !slices.ContainsFunc(step.Moves, func(other steer.Move) bool { return sameRoute(other.Route, move.Route) }) {
+			step.Moves = append(step.Moves, move)
+		}
+	}
+	for i := range step.Moves {
+		if (open || len(step.Moves) > 1) && len(states) == 1 {
+			step.Moves[i].Vars = states[0].Vars
+		}
+	}
+	return step
+}
+
+func sameRoute(a, b []itf.Choice) bool {
+	return slices.EqualFunc(a, b, func(x, y itf.Choice) bool { return x.Place == y.Place && x.Value.Equal(y.Value) })
+}
