@@ -21,6 +21,14 @@ type Batch struct {
 	Cached bool
 	// Steps is how many each trace has unless it ended early, or 0 if no number is expected.
 	Steps int
+	// Report is what a [Search] said of its traces.
+	Report string
+	// Names are all that a handler could go by: the spec's actions and the other
+	// calls that its steps make. They are nil if they are unknown.
+	Names []string
+	// Misleading is set if plain traces may give a handler other values, or other
+	// states, than the same steps would with their calls.
+	Misleading bool
 
 	session *session
 	items   []item
@@ -38,7 +46,13 @@ type item struct {
 func (b *Batch) Len() int { return len(b.items) }
 
 // Command returns the call of Quint that makes trace i, in the spec's folder.
-func (b *Batch) Command(i int) string { return b.items[i].job.args.String() }
+// It is empty for a steered trace.
+func (b *Batch) Command(i int) string {
+	if b.items[i].job.compose != nil {
+		return ""
+	}
+	return b.items[i].job.args.String()
+}
 
 // Read returns trace i as Quint wrote it. If the cache has lost or damaged the
 // file, Quint makes it again.
@@ -69,7 +83,15 @@ func (b *Batch) Read(ctx context.Context, i int) ([]byte, error) {
 
 func (s *session) batch(items []item, entries []*cache.Entry) *Batch {
 	made := slices.ContainsFunc(entries, func(e *cache.Entry) bool { return e.Made })
-	return &Batch{Version: s.quint.Version, Backend: s.Backend, Cached: !made, session: s, items: items}
+	b := &Batch{Version: s.quint.Version, Backend: s.Backend, Cached: !made, session: s, items: items}
+	for _, e := range entries {
+		if names := e.Facts[namesFact]; names != "" {
+			b.Names = strings.Fields(names)
+		}
+		b.Report += e.Facts[reportFact]
+		b.Misleading = b.Misleading || e.Facts[misleadingFact] != ""
+	}
+	return b
 }
 
 // seeded adds the backend, and a seed derived from the user's and a purpose.

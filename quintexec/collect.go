@@ -53,7 +53,7 @@ func (s *session) collect(o *outcome, dir string, n int, e *cache.Entry, check f
 		}
 		e.Add(traceFile(i), data)
 		steps += max(0, len(trace.States)-1)
-		size += len(data) - bytes.Index(data, []byte(`"states":`))
+		size += statesSize(data)
 	}
 	e.Facts[sizeFact], e.Facts[stepsFact] = strconv.Itoa(size), strconv.Itoa(steps)
 
@@ -73,6 +73,9 @@ func (s *session) collect(o *outcome, dir string, n int, e *cache.Entry, check f
 	}
 	return s.explain(o, fault)
 }
+
+// statesSize returns the size of a trace without its header, whose date varies in length.
+func statesSize(data []byte) int { return len(data) - bytes.Index(data, []byte(`"states":`)) }
 
 func readTrace(file string) ([]byte, *itf.Trace, error) {
 	data, err := os.ReadFile(file)

@@ -24,10 +24,19 @@ type job struct {
 	long    bool // a part of a batch that was split
 	// collect checks what Quint left in dir, and adds it to the entry.
 	collect func(ctx context.Context, o *outcome, dir string, e *cache.Entry) error
+	// compose, in place of collect, is for a job of several calls, whose args only
+	// name it. It does what must not happen under the entry's lock, and returns the rest.
+	compose func(ctx context.Context) (fill, error)
 }
+
+// fill makes a cache entry in an empty folder.
+type fill = func(dir string, e *cache.Entry) error
 
 // do returns the job's entry, running Quint if there is no usable one.
 func (s *session) do(ctx context.Context, j job, usable func(*cache.Entry) bool) (*cache.Entry, error) {
+	if j.compose != nil {
+		return s.doComposed(ctx, j, usable)
+	}
 	return s.store.Get(ctx, s.key(j.args), usable, func(dir string, e *cache.Entry) error {
 		release, err := s.takeSlot(ctx, j.long)
 		if err != nil {
@@ -47,6 +56,19 @@ func (s *session) do(ctx context.Context, j job, usable func(*cache.Entry) bool)
 		}
 		return j.collect(ctx, o, dir, e)
 	})
+}
+
+func (s *session) doComposed(ctx context.Context, j job, usable func(*cache.Entry) bool) (*cache.Entry, error) {
+	e := s.store.Lookup(s.key(j.args))
+	if e != nil && (usable == nil || usable(e)) {
+		return e, nil
+	}
+	fill, err := j.compose(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s.store.Trim(maxCacheBytes, maxCacheEntries, started)
+	return s.store.Get(ctx, s.key(j.args), usable, fill)
 }
 
 func (s *session) cached(j job) bool { return s.store.Lookup(s.key(j.args)) != nil }

@@ -96,12 +96,17 @@ func (c partCall) undecided(o *outcome) error {
 
 // collectTraces adds the traces to the entry, and counts those that a pick may have ended.
 func (c partCall) collectTraces(o *outcome, dir string, e *cache.Entry) error {
+	spec := c.session.derivedFrom(o)
+	noteLabels(e, spec)
 	short, disabled := 0, false
 	err := c.session.collect(o, dir, c.part.traces, e, func(trace *itf.Trace) *Error {
 		if len(trace.States) == 0 {
 			disabled = true
 		} else if len(trace.States) <= c.sim.MaxSteps && hasPicks(trace) {
 			short++
+		}
+		if spec != nil && e.Facts[misleadingFact] != "" {
+			return nil // a state within a step or within init may well lack a variable
 		}
 		return c.session.checkAssigned(trace)
 	})
@@ -160,9 +165,14 @@ func (c partCall) violation(ctx context.Context) error {
 			names = append(names, match[1])
 		}
 	}
+	e := s.brokenInvariants(names)
+	e.Command = args.String()
+	return e
+}
+
+func (s *session) brokenInvariants(names []string) *Error {
 	e := errorf(ErrViolation, "%s breaks its own invariant, so no trace is replayed; "+
 		"fix the spec, or choose others with Invariants", s.File)
-	e.Command = args.String()
 	for _, name := range names {
 		d := s.definition(name)
 		d.Text = "Invariant violated: " + name

@@ -36,6 +36,15 @@ const (
 // large. Where a pick leaves init or a step disabled, Quint picks again. It
 // returns all the traces that were asked for, or an error.
 func (r *Runner) Simulate(ctx context.Context, sim Simulation) (*Batch, error) {
+	sim, err := sim.settled()
+	if err != nil {
+		return nil, err
+	}
+	return withBackend(ctx, r, sim.Spec, func(s *session) (*Batch, error) { return s.simulate(ctx, sim) })
+}
+
+// settled fills in the defaults, and checks the numbers.
+func (sim Simulation) settled() (Simulation, error) {
 	sim.MaxSteps = cmp.Or(sim.MaxSteps, defaultSteps)
 	if sim.Reaching != "" {
 		sim.MaxSamples = cmp.Or(sim.MaxSamples, sim.Traces*samplesToReach)
@@ -43,12 +52,12 @@ func (r *Runner) Simulate(ctx context.Context, sim Simulation) (*Batch, error) {
 	sim.MaxSamples = cmp.Or(sim.MaxSamples, sim.Traces)
 	switch {
 	case sim.Traces < 1, sim.Traces > maxTraces, sim.MaxSteps < 1, sim.MaxSteps > maxSteps:
-		return nil, errorf(ErrSetting, "%d traces of %d steps were asked for; each number must be from 1 to a million",
+		return sim, errorf(ErrSetting, "%d traces of %d steps were asked for; each number must be from 1 to a million",
 			sim.Traces, sim.MaxSteps)
 	case sim.MaxSamples < sim.Traces:
-		return nil, errorf(ErrSetting, "%d samples cannot give %d traces; raise MaxSamples", sim.MaxSamples, sim.Traces)
+		return sim, errorf(ErrSetting, "%d samples cannot give %d traces; raise MaxSamples", sim.MaxSamples, sim.Traces)
 	}
-	return withBackend(ctx, r, sim.Spec, func(s *session) (*Batch, error) { return s.simulate(ctx, sim) })
+	return sim, nil
 }
 
 // round is one attempt at a batch, all of it at the same effort.

@@ -8,9 +8,6 @@ type Outline struct {
 	Variables []Field
 	// Starts has each route through init, and Steps each through step.
 	Starts, Steps []Route
-	// Faithful is set if a handler that plain quint run --mbt's label and picks
-	// serve gets from them just what the step's calls would give it.
-	Faithful bool
 }
 
 // Route is one way through an action: for each state that it leads to, the outermost calls.

@@ -122,6 +122,7 @@ func (b *builder) choice(e *ir.Node, s scope) action {
 		if s.owner.branches == before {
 			s.owner.branches++
 			name := fmt.Sprintf("%s#%d", s.owner.name, s.owner.branches)
+			b.callNames = appendNew(b.callNames, name)
 			c.names[i] = &signature{name: name, kind: itf.Branch, slot: noSlot}
 		}
 		return branch

@@ -112,6 +112,7 @@ func (b *builder) signature(called callee, args []*ir.Node, s scope) *signature 
 			sig.kind = itf.Action
 		}
 	}
+	b.callNames = appendNew(b.callNames, sig.name)
 	params, _ := called.lambda()
 	if len(params) != len(args) {
 		b.refuse("%s is applied to parameters that it does not name", called.name)

@@ -2,6 +2,7 @@ package derive
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/ir"
@@ -9,7 +10,7 @@ import (
 
 // Outline tells what the spec's traces can hold.
 func (s *Spec) Outline() (*ir.Outline, error) {
-	o := &ir.Outline{Faithful: true}
+	o := &ir.Outline{}
 	for _, v := range s.variables {
 		o.Variables = append(o.Variables, ir.Field{Name: v.name, Type: v.typ})
 	}
@@ -27,7 +28,6 @@ func (s *Spec) Outline() (*ir.Outline, error) {
 		}
 		for _, w := range routes {
 			*list = append(*list, w.outline())
-			o.Faithful = o.Faithful && w.isFaithful(s.pickNames)
 		}
 	}
 	return o, nil
@@ -66,8 +66,32 @@ func (a *argument) pickName() string {
 	return a.alias.name
 }
 
-// isFaithful reports whether plain Quint's label and picks for the route give a
-// handler nothing else than its calls would.
+// Names returns those of the spec's actions, and of the other calls that its steps make.
+func (s *Spec) Names() []string {
+	names := slices.Clone(s.callNames)
+	for _, m := range s.program.Modules {
+		for _, d := range m.Declarations {
+			if d.Qualifier == "action" && !strings.HasPrefix(d.Name, "q::") {
+				names = appendNew(names, d.Name)
+			}
+		}
+	}
+	return names
+}
+
+// IsFaithful reports whether a handler that plain Quint's label and picks serve
+// gets from them just what the step's calls would give it.
+func (s *Spec) IsFaithful() bool {
+	misleads := func(w *walker) bool { return !w.isFaithful(s.pickNames) }
+	for _, t := range []*tree{s.starts[0], s.step} {
+		routes, err := t.routes()
+		if err != nil || slices.ContainsFunc(routes, misleads) {
+			return false
+		}
+	}
+	return true
+}
+
 func (w *walker) isFaithful(pickNames []string) bool {
 	l := w.legs[0]
 	isMisrecorded := func(k *pick) bool { return l.recorded[k.name] != k }

@@ -22,7 +22,7 @@ pure val rows = rowData.foldl([], (list, data) => list.append(
 
 // The wish for an any lists its branches, each as often as it weighs.
 pure def branches(wish, count) =
-  if (wish == []) 0.to(count - 1) else wish.foldl(Set(), (set, branch) => set.union(Set(branch)))
+  if (wish == []) 0.to(count - 1) else wish.foldl(Set(), (some, branch) => some.union(Set(branch)))
 
 pure def drawn(row, place, count, luck) =
   val wish = row.get(place)
@@ -35,7 +35,7 @@ pure def agrees(value, wish, table) = wish == [] or table[wish[1]] == value
 
 pure def narrow(domain, wish, table) =
   if (wish == []) domain else {
-    val wanted = wish.tail().foldl(Set(), (set, i) => if (domain.contains(table[i])) set.union(Set(table[i])) else set)
+    val wanted = wish.tail().foldl(Set(), (some, i) => if (domain.contains(table[i])) some.union(Set(table[i])) else some)
     if (wish[0] == 3 and wanted.size() == 0) domain else wanted
   }
 
@@ -86,7 +86,8 @@ pure def probes(count, position, attempt) =
 // seek makes the first move from a position on that the spec allows.
 pure def seek(position, attempt) =
   val soon = probes(4, probe(position, attempt), attempt)
-  -2 - (if (soon < 0) soon else range(0, rounds).foldl(soon, (now, _) => probes(64, now, attempt)))
+  val found = if (soon < 0) soon else range(0, rounds).foldl(soon, (now, _) => probes(64, now, attempt))
+  isub(-2, found)
 
 var at: int
 val onward = at / widest + 1

@@ -57,6 +57,7 @@ type Spec struct {
 	numbers     []string // the integers that the spec mentions
 	places      []place  // by number; there is no place 0
 	pickNames   []string
+	callNames   []string
 	slots       int
 }
 
