@@ -1,5 +1,21 @@
 package core
 
+// This file decides who answers for which part of a state.
+//
+// Each reader, each ignored path and each Returns is a claim on a part of one
+// variable. Say that the spec has
+//
+//	nodes = Map("a" -> { role: "up", log: [1], clock: 7 })
+//
+// and the driver reads nodes, reads nodes[*].log, and ignores nodes[*].clock.
+// The narrower claims take their parts from the wider, by masking them:
+//
+//	nodes          must be  Map("a" -> { role: "up", log: _, clock: _ })
+//	nodes[*].log   must be  Map("a" -> [1])
+//
+// Without the reader of nodes, nodes["a"].role would be unclaimed, which is an
+// error: a pass would say nothing of it. See unclaimed.go.
+
 import (
 	"cmp"
 	"fmt"
@@ -24,119 +40,91 @@ type claim struct {
 	path     itf.Path // within the variable
 	reader   *Reader  // if the role is read
 	action   string   // if the role is returned
+
+	answer answer          // what the reader last gave
+	zeros  map[int]zeroUse // by the depth of a key in the path
 }
 
 func (c *claim) fullPath() itf.Path { return itf.Path{{Name: c.variable.name}}.With(c.path...) }
 
+// prefix returns the full path of what the first segments of c.path lead to.
+func (c *claim) prefix(depth int) itf.Path { return c.fullPath()[:depth+1] }
+
+// covers reports whether the claim's part holds all that lies at a path.
+func (c *claim) covers(path itf.Path) bool {
+	return len(c.path) <= len(path) && slices.EqualFunc(c.path, path[:len(c.path)], itf.Segment.Selects)
+}
+
 // outranks reports whether c is the narrower claim, and so takes its part from other.
 func (c *claim) outranks(other *claim) bool {
-	named := func(p itf.Path) int { return len(slices.DeleteFunc(slices.Clone(p), itf.Segment.IsEvery)) }
-	return len(c.path) > len(other.path) || len(c.path) == len(other.path) && len(c.path) > 0 && named(c.path) > named(other.path)
+	if len(c.path) != len(other.path) {
+		return len(c.path) > len(other.path)
+	}
+	return wildcards(c.path) < wildcards(other.path)
 }
 
-// checkFits fails if the path is wrong for some state and finds nothing in any.
-func (c *claim) checkFits(steps []Step) (wrong error) {
-	for i := range steps {
-		found, err := c.finds(steps[i].After)
-		if found {
-			return nil
+func wildcards(path itf.Path) (count int) {
+	for _, segment := range path {
+		if segment.IsEvery() || segment.IsAnyTag() {
+			count++
 		}
-		wrong = cmp.Or(wrong, err)
 	}
-	return wrong
+	return count
 }
 
-// finds reports whether the path leads to something in a state.
-func (c *claim) finds(state itf.State) (bool, error) {
-	part, err := c.project(state.Vars.At(c.variable.index), 0)
-	if err != nil {
-		return false, err
+// want returns what the spec has for a claim. Ignored parts are masked, and for a
+// reader also those of narrower readers.
+func (c *claim) want(state itf.State) (itf.Value, error) {
+	if c.role == read {
+		return c.without(state, ignored, read)
 	}
-	if slices.ContainsFunc(c.path, itf.Segment.IsEvery) {
-		return part.Len() > 0, nil
-	}
-	return part.Kind() != itf.Absent, nil
+	return c.without(state, ignored)
 }
 
-// meetsEmptyCollection reports whether the path's first [*] has no element to select.
-func (c *claim) meetsEmptyCollection(state itf.State) bool {
-	v := state.Vars.At(c.variable.index)
-	for _, segment := range c.path {
-		if segment.IsEvery() {
-			return v.Kind() != itf.Absent && v.Len() == 0
-		}
-		v = v.Child(segment)
-	}
-	return false
-}
-
-// project returns the part of v at c.path[from:]. Through [*] that is the same
-// collection, of each element's part. It is Absent for a key, an index or a tag
-// that this value happens to lack.
-func (c *claim) project(v itf.Value, from int) (itf.Value, error) {
-	if from == len(c.path) || v.Kind() == itf.Masked {
-		return v, nil
-	}
-	segment, kind := c.path[from], v.Kind()
-	if segment.IsEvery() && (kind == itf.List || kind == itf.Set || kind == itf.Map) {
-		return c.projectEach(v, from+1)
-	}
-	switch child := v.Child(segment); {
-	case child.Kind() != itf.Absent:
-		return c.project(child, from+1)
-	case kind == itf.Map && segment.Name == "", kind == itf.List && segment.Key.Kind() == itf.Int, kind == itf.Variant && segment.Name != "":
-		return itf.Value{}, nil
-	}
-	full := c.fullPath()
-	return itf.Value{}, fmt.Errorf("%w: %s finds nothing, because %s is %s", ErrPath, full, full[:from+1], v.Describe())
-}
-
-func (c *claim) projectEach(collection itf.Value, from int) (parts itf.Value, err error) {
-	parts = collection.Transform(func(_ itf.Segment, element itf.Value) itf.Value {
-		part, failed := c.project(element, from)
-		err = cmp.Or(err, failed)
-		return part
-	})
-	switch whole := c.fullPath()[:from]; {
-	case err != nil || c.role == ignored:
-	case collection.Kind() == itf.List && parts.Len() < collection.Len():
-		err = fmt.Errorf("%w: only some elements of the list %s have %s, so their positions would go unchecked; read %[2]s whole", ErrPath, whole, c.fullPath())
-	case collection.Kind() == itf.Set && collection.Len() > 0 && c.sharesElements(from, collection.At(0).Kind() == itf.Variant):
-		err = fmt.Errorf("%w: the elements of the set %s are read in separate parts, so which go together would go unchecked; read %[2]s whole", ErrPath, whole)
-	}
-	return parts, err
-}
-
-// sharesElements reports whether another reader gives a part of the elements
-// that c.path[:depth] selects. Readers of different tags share none.
-func (c *claim) sharesElements(depth int, tagged bool) bool {
-	return c.role == read && (c.variable.supplier != nil && c.reader != c.variable.supplier || slices.ContainsFunc(c.variable.claims, func(other *claim) bool {
-		common := min(depth, len(other.path))
-		apart := tagged && len(c.path) > depth && len(other.path) > depth && c.path[depth].Name != other.path[depth].Name
-		overlap := func(a, b itf.Segment) bool { return a.Selects(b) || b.Selects(a) }
-		return other != c && other.role == read && !apart && slices.EqualFunc(c.path[:common], other.path[:common], overlap)
-	}))
-}
-
-// want returns what the spec has for a claim, with narrower claims masked. Those
-// of Returns are masked only on request, as a reader may well supply them too.
-func (c *claim) want(state itf.State, withoutResults bool) (itf.Value, error) {
-	return c.without(state, func(r role) bool { return r == ignored || c.role == read && (r == read || withoutResults) })
+// alone returns the claim's part of a state, less every narrower claim.
+func (c *claim) alone(state itf.State) (itf.Value, error) {
+	return c.without(state, ignored, read, returned)
 }
 
 // without returns the claim's part of a state, less the narrower claims of some roles.
-func (c *claim) without(state itf.State, masks func(role) bool) (itf.Value, error) {
-	v := state.Vars.At(c.variable.index)
+func (c *claim) without(state itf.State, roles ...role) (itf.Value, error) {
 	var narrower []*claim
 	for _, other := range c.variable.claims {
-		if other != c && masks(other.role) && other.outranks(c) {
+		if slices.Contains(roles, other.role) && other.outranks(c) {
 			narrower = append(narrower, other)
 		}
 	}
-	if narrower != nil {
-		v = mask(v, narrower, 0)
+	return c.project(mask(c.variable.in(state), narrower, 0), 0)
+}
+
+// mask hides the claimed parts of v, which lies at a depth of their paths, and
+// any record that has no other field.
+func mask(v itf.Value, claims []*claim, depth int) itf.Value {
+	if len(claims) == 0 {
+		return v
 	}
-	return c.project(v, 0)
+	if endsAt(claims, depth) {
+		return itf.Mask()
+	}
+	v = asClaimed(v, claims, depth)
+	emptied := v.Kind() == itf.Record
+	v = v.Transform(func(at itf.Segment, child itf.Value) itf.Value {
+		child = mask(child, within(claims, depth, at), depth+1)
+		emptied = emptied && child.Kind() == itf.Masked
+		return child
+	})
+	if emptied {
+		return itf.Mask()
+	}
+	return v
+}
+
+// asClaimed turns a variant into a record, if a claim goes on to its .tag or .value.
+func asClaimed(v itf.Value, claims []*claim, depth int) itf.Value {
+	if slices.ContainsFunc(claims, func(c *claim) bool { return c.path[depth].TakesAsRecord(v) }) {
+		return v.AsRecord()
+	}
+	return v
 }
 
 // within returns those claims that go on through the child at a depth.
@@ -153,55 +141,103 @@ func endsAt(claims []*claim, depth int) bool {
 	return slices.ContainsFunc(claims, func(c *claim) bool { return len(c.path) == depth })
 }
 
-// mask hides the claimed parts of v, and any record that has no other field.
-func mask(v itf.Value, claims []*claim, depth int) itf.Value {
-	if len(claims) == 0 {
-		return v
+// project returns the part of v at c.path[depth:]. Through [*] that is the same
+// collection, of each element's part. It is Absent for a key, an index or a tag
+// that this value happens to lack.
+func (c *claim) project(v itf.Value, depth int) (itf.Value, error) {
+	if depth == len(c.path) || v.Kind() == itf.Masked {
+		return v, nil
 	}
-	if endsAt(claims, depth) {
-		return itf.Mask()
+	segment := c.path[depth]
+	if segment.IsEvery() && isCollection(v) {
+		return c.projectEach(v, depth)
 	}
-	emptied := v.Kind() == itf.Record
-	v = v.Transform(func(at itf.Segment, child itf.Value) itf.Value {
-		child = mask(child, within(claims, depth, at), depth+1)
-		emptied = emptied && child.Kind() == itf.Masked
-		return child
-	})
-	if emptied {
-		return itf.Mask()
+	child := v.Child(segment)
+	switch {
+	case child.Kind() == itf.Absent && mayLack(v, segment):
+		return itf.Value{}, nil
+	case child.Kind() == itf.Absent:
+		return itf.Value{}, fmt.Errorf("%w: %s finds nothing, because %s is %s",
+			ErrPath, c.fullPath(), c.prefix(depth), v.Describe())
 	}
-	return v
+	part, err := c.project(child, depth+1)
+	if err != nil && segment.IsAnyTag() { // the path is meant for other tags
+		return itf.Value{}, nil
+	}
+	return part, err
 }
 
-// unclaimed appends the paths of the parts of v, which lies at path, that no
-// claim accounts for. Of a collection it names only the first such element.
-func unclaimed(found []string, v itf.Value, claims []*claim, path itf.Path) []string {
-	depth := len(path) - 1
-	if endsAt(claims, depth) || v.Kind() == itf.Masked {
-		return found
+func isCollection(v itf.Value) bool {
+	return v.Kind() == itf.List || v.Kind() == itf.Set || v.Kind() == itf.Map
+}
+
+// mayLack reports whether a segment is a key, an index or a tag, which values of
+// v's type have on some steps and lack on others.
+func mayLack(v itf.Value, segment itf.Segment) bool {
+	switch v.Kind() {
+	case itf.Map:
+		return segment.Name == ""
+	case itf.List:
+		return segment.Key.Kind() == itf.Int
+	case itf.Variant:
+		return segment.Name != "" && !segment.TakesAsRecord(v)
 	}
-	// A reader that reaches into an empty collection, or into Some, checks that
-	// nothing is there. It cannot tell other tags apart.
-	checksEmpty := func(c *claim) bool {
-		if v.Kind() == itf.Variant {
-			return c.role == read && v.Tag() == "None" && c.path[depth].Name == "Some"
-		}
-		return v.Len() == 0 && (c.role == read || len(c.path) == depth+1 && c.path[depth].IsEvery())
+	return false
+}
+
+// projectEach projects the elements of the collection at a [*].
+func (c *claim) projectEach(collection itf.Value, depth int) (parts itf.Value, err error) {
+	parts = collection.Transform(func(_ itf.Segment, element itf.Value) itf.Value {
+		part, failed := c.project(element, depth+1)
+		err = cmp.Or(err, failed)
+		return part
+	})
+	switch {
+	case err != nil || c.role == ignored:
+		return parts, err
+	case collection.Kind() == itf.List && parts.Len() < collection.Len():
+		return parts, c.gapsInList(collection, depth, parts.Len())
+	case collection.Kind() == itf.Set && c.sharesElements(collection, depth):
+		return parts, fmt.Errorf("%w: the elements of the set %s are read in separate parts, "+
+			"so which go together would go unchecked; read %[2]s whole", ErrPath, c.prefix(depth))
 	}
-	if slices.ContainsFunc(claims, checksEmpty) {
-		return found
+	return parts, nil
+}
+
+// gapsInList is the error for a list in which only some elements have the claim's part.
+func (c *claim) gapsInList(collection itf.Value, depth, found int) error {
+	whole := c.prefix(depth)
+	tag, others := absentTag(collection, c.path[depth:])
+	switch {
+	case tag != "":
+		return fmt.Errorf("%w: no element of the list %s has the tag %s%s; they have %s. If that is no slip, read %[2]s whole",
+			ErrPath, whole, tag, DidYouMean(tag, others), list(others))
+	case found == 0:
+		return fmt.Errorf("%w: no element of the list %s has %s; read %[2]s whole", ErrPath, whole, c.fullPath())
 	}
-	if len(claims) == 0 || v.Len() == 0 && v.Kind() != itf.Variant {
-		return append(found, path.String())
+	return fmt.Errorf("%w: only some elements of the list %s have %s, so their positions would go unchecked; "+
+		"read %[2]s whole", ErrPath, whole, c.fullPath())
+}
+
+// sharesElements reports whether c and another reader each give a part of the
+// elements of the set at a depth of c's path.
+func (c *claim) sharesElements(set itf.Value, depth int) bool {
+	if c.role != read || set.Len() == 0 {
+		return false
 	}
-	before := len(found)
-	for at, child := range v.Children() {
-		found = unclaimed(found, child, within(claims, depth, at), path.With(at))
-		if len(found) > before && at.Name == "" {
-			break
-		}
+	if c.variable.supplier != nil && c.variable.supplier != c.reader {
+		return true
 	}
-	return found
+	// Readers of different tags share no element.
+	compared := depth + 1
+	if compared < len(c.path) && set.At(0).Kind() == itf.Variant && mayLack(set.At(0), c.path[compared]) {
+		compared++
+	}
+	overlap := func(a, b itf.Segment) bool { return a.Selects(b) || b.Selects(a) }
+	return slices.ContainsFunc(c.variable.claims, func(other *claim) bool {
+		common := min(compared, len(other.path))
+		return other != c && other.role == read && slices.EqualFunc(c.path[:common], other.path[:common], overlap)
+	})
 }
 
 // absolute turns a path within the claim's part into one from its variable.
@@ -220,12 +256,20 @@ func (c *claim) absolute(relative itf.Path) itf.Path {
 }
 
 // excuses reports whether a difference is only in the presence of an entry that
-// another claim names by its key.
+// a narrower claim names by its key.
 func (c *claim) excuses(d Difference) bool {
+	path := d.Path[1:]
 	return slices.ContainsFunc(c.variable.claims, func(other *claim) bool {
-		if !other.outranks(c) || len(other.path) != len(d.Path)-1 || other.path[len(other.path)-1].IsEvery() {
+		if !other.outranks(c) || len(other.path) != len(path) || !other.covers(path) {
 			return false
 		}
-		return (other.role == ignored || d.Spec.Kind() == itf.Masked) && slices.EqualFunc(other.path, d.Path[1:], itf.Segment.Selects)
+		last, at := other.path[len(path)-1], path[len(path)-1]
+		switch {
+		case last.IsEvery() || last.IsAnyTag():
+			return false
+		case at.Key.Kind() == itf.Int && !last.Key.Equal(at.Key):
+			return false // [-1] is whichever element is last, and says nothing of the length
+		}
+		return other.role == ignored || d.Spec.Kind() == itf.Masked
 	})
 }

@@ -23,8 +23,10 @@ func CompareState(state itf.State, got any) ([]Difference, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.standalone = true
 	differences, err := p.compare(context.Background(), &d.Codec, &steps[0])
-	if e := (*StepError)(nil); errors.As(err, &e) {
+	var e *StepError
+	if errors.As(err, &e) {
 		err = e.Err
 	}
 	return differences, err
@@ -36,70 +38,98 @@ func (p *plan) compare(ctx context.Context, codec *itf.Codec, step *Step) (diffe
 		p.variables[i].supplier, p.variables[i].withoutResults = nil, false
 	}
 	for _, r := range p.groups {
-		if differences, err = p.compareGroup(ctx, differences, codec, step, r); err != nil {
+		found, err := p.compareGroup(ctx, codec, step, r)
+		if err != nil {
 			return nil, &StepError{Step: step.Index, Reader: r.At, Err: err}
 		}
+		differences = append(differences, found...)
 	}
 	for _, c := range p.reads {
 		if c == c.variable.whole && c.variable.supplier != nil {
 			continue
 		}
-		p.noteFit(c, step.After)
-		got, err := c.reader.Read(ctx)
-		if err != nil {
-			err = fmt.Errorf("%w: the reader of %s returned an error: %w", ErrRead, c.fullPath(), err)
-		} else {
-			differences, err = c.compare(differences, codec, step, got, c.reader.Compare)
-		}
+		found, err := p.compareRead(ctx, codec, step, c)
 		if err != nil {
 			return nil, &StepError{Step: step.Index, Reader: c.reader.At, Err: err}
 		}
+		differences = append(differences, found...)
 	}
 	if err := p.checkAllClaimed(step); err != nil {
 		return nil, &StepError{Step: step.Index, Err: err}
 	}
-	return differences, nil
+	if differences != nil {
+		return differences, nil
+	}
+	return nil, p.checkZeros(step)
 }
 
-func (p *plan) compareGroup(ctx context.Context, differences []Difference, codec *itf.Codec, step *Step, r *Reader) ([]Difference, error) {
-	open := func(v variable) bool { return !v.isTakenBefore(r) }
-	if r.Rank > 0 && !slices.ContainsFunc(p.variables, open) { // overridden, so its application may not even run
-		return differences, nil
+// compareRead compares what the reader of one path gives.
+func (p *plan) compareRead(ctx context.Context, codec *itf.Codec, step *Step, c *claim) ([]Difference, error) {
+	p.noteFit(c, step.After)
+	got, err := c.reader.Read(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("%w: the reader of %s returned an error: %w", ErrRead, c.fullPath(), err)
+	}
+	if len(c.path) > 0 {
+		c.answer = answerOf(got)
+	}
+	return p.compareClaim(codec, step, c, got, c.reader.Compare)
+}
+
+// compareGroup compares what a reader of several variables gives.
+func (p *plan) compareGroup(ctx context.Context, codec *itf.Codec, step *Step, r *Reader) ([]Difference, error) {
+	isNeeded := func(v variable) bool { return !v.isTakenBefore(r) }
+	if r.Rank > 0 && !slices.ContainsFunc(p.variables, isNeeded) {
+		return nil, nil // it is overridden, so its application may not even run
 	}
 	got, err := r.Read(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%w: a reader returned an error: %w", ErrRead, err)
 	}
-	fields, err := itf.Fields(got)
+	fields, err := codec.Fields(got)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrRead, err)
 	}
+	var differences []Difference
 	for _, field := range fields {
-		key := fieldName{field.Name, field.Exact}
-		v, known := p.byField[key]
-		if !known {
-			if v, err = p.variableFor(field); err != nil {
-				return nil, err
-			}
-			p.byField[key] = v
-		}
-		if v == nil || v.isTakenBefore(r) {
-			continue
-		}
-		if rival := v.reader(); rival != nil && rival.Rank == r.Rank {
-			return nil, fmt.Errorf("%w: %s has two readers%s", ErrDuplicate, v.name, declaredAt(rival.At, r.At))
-		}
-		v.supplier = r
-		c := claim{variable: v, reader: r}
-		if differences, err = c.compare(differences, codec, step, field.Value, nil); err != nil {
+		found, err := p.compareField(codec, step, r, field)
+		if err != nil {
 			return nil, err
 		}
+		differences = append(differences, found...)
 	}
 	return differences, nil
 }
 
-// variableFor returns the variable that a Go field supplies, or nil for an
-// untagged struct field that is no variable.
+// compareField compares a field of r's result, if r is the one to give its
+// variable. Any other field is left untouched.
+func (p *plan) compareField(codec *itf.Codec, step *Step, r *Reader, field itf.Field) (_ []Difference, err error) {
+	name := fieldName{field.Name, field.Exact}
+	v, known := p.byField[name]
+	if !known {
+		v, err = p.variableFor(field)
+		if err != nil {
+			return nil, err
+		}
+		p.byField[name] = v
+	}
+	if v == nil || v.isTakenBefore(r) {
+		return nil, nil
+	}
+	rival := v.reader()
+	if rival != nil && rival.Rank == r.Rank {
+		return nil, twoReaders(v.name, rival, r)
+	}
+	v.supplier = r
+	got, err := field.Value()
+	if err != nil {
+		return nil, fmt.Errorf("%w: %s: %w", ErrRead, v.name, err)
+	}
+	return p.compareClaim(codec, step, &claim{variable: v, reader: r}, got, nil)
+}
+
+// variableFor returns the variable that a Go field supplies, or nil for a
+// struct field that was given no name and fits no variable.
 func (p *plan) variableFor(field itf.Field) (found *variable, err error) {
 	if field.Exact {
 		return p.resolve(itf.Path{{Name: field.Name}})
@@ -110,48 +140,39 @@ func (p *plan) variableFor(field itf.Field) (found *variable, err error) {
 			continue
 		}
 		if found != nil {
-			return nil, fmt.Errorf("%w: the field %s fits both %s and %s; tag it, as in `quint:%q`", ErrCollision, field.Name, found.full, v.full, v.name)
+			return nil, fmt.Errorf("%w: the field %s fits both %s and %s; tag it, as in `quint:%q`",
+				ErrCollision, field.Name, found.full, v.full, v.name)
 		}
 		found = v
 	}
 	return found, nil
 }
 
-func (p *plan) checkAllClaimed(step *Step) error {
-	var missing []string
-	for i := range p.variables {
-		if v := &p.variables[i]; v.whole == nil && v.supplier == nil {
-			missing = unclaimed(missing, step.After.Vars.At(i), v.claims, itf.Path{{Name: v.name}})
-		}
-	}
-	if missing == nil {
-		return nil
-	}
-	return fmt.Errorf("%w: nothing reads %s; declare State(%#q, ...), or leave it out with IgnoreState(%#q)%s",
-		ErrMissingState, list(missing), missing[0], missing[0], choreoHint(step.After))
-}
-
-// compare appends the differences between got and the claim's part of the step.
-func (c *claim) compare(differences []Difference, codec *itf.Codec, step *Step, got any, judge Comparer) ([]Difference, error) {
-	want, err := c.want(step.After, false)
+// compareClaim returns the differences between got and a claim's part of the step.
+func (p *plan) compareClaim(codec *itf.Codec, step *Step, c *claim, got any, judge Comparer) ([]Difference, error) {
+	want, err := c.want(step.After)
 	if err != nil {
 		return nil, err
 	}
 	found, err := differ(codec, want, got, judge)
-	if err != nil {
-		if less, _ := c.want(step.After, true); !less.Equal(want) {
+	if err != nil && c.role == read {
+		// A reader may give the parts that Returns claims, but need not.
+		less, _ := c.alone(step.After)
+		if !less.Equal(want) {
 			c.variable.withoutResults = true
 			found, err = differ(codec, less, got, judge)
 		}
 	}
-	if err != nil {
-		if e := (*itf.ValueError)(nil); errors.As(err, &e) {
-			err = &itf.ValueError{Path: c.absolute(e.Path), Err: e.Err}
-		}
-		return nil, fmt.Errorf("%w: %w", ErrIncomparable, err)
+	if err != nil && c.answer == noValue && judge == nil {
+		found, err = []Difference{{Spec: want}}, nil // the application lacks the part
 	}
+	if err != nil {
+		return nil, p.incomparable(c, step, err)
+	}
+	var differences []Difference
 	for _, d := range found {
-		if d.Path = c.absolute(d.Path); c.excuses(d) {
+		d.Path = c.absolute(d.Path)
+		if c.excuses(d) {
 			continue
 		}
 		if c.reader != nil {
@@ -167,7 +188,7 @@ func (c *claim) compare(differences []Difference, codec *itf.Codec, step *Step, 
 
 func differ(codec *itf.Codec, want itf.Value, got any, judge Comparer) ([]Difference, error) {
 	switch {
-	case want.Kind() == itf.Absent && isZero(concrete(got)):
+	case want.Kind() == itf.Absent && answerOf(got) != someValue:
 		return nil, nil
 	case judge != nil && want.Kind() != itf.Absent:
 		complaint, err := judge(want, concrete(got))
@@ -183,10 +204,31 @@ func differ(codec *itf.Codec, want itf.Value, got any, judge Comparer) ([]Differ
 	return Diff(want, app), nil
 }
 
-// isZero reports whether a reader's result says that its part does not exist.
-func isZero(x any) bool {
-	rv := reflect.ValueOf(x)
-	return !rv.IsValid() || rv.IsZero() || (rv.Kind() == reflect.Slice || rv.Kind() == reflect.Map) && rv.Len() == 0
+// incomparable gives the full path of a Go value that cannot stand for the
+// spec's, and advises IgnoreState if that would help.
+func (p *plan) incomparable(c *claim, step *Step, err error) error {
+	var e *itf.ValueError
+	if !errors.As(err, &e) {
+		return fmt.Errorf("%w: %w", ErrIncomparable, err)
+	}
+	path := c.absolute(e.Path)
+	// A declared path cannot be ignored as well, but a part of it can.
+	isDeclared := len(path) <= len(c.fullPath()) && slices.Contains(c.variable.claims, c)
+	advice := ""
+	if e.Maskable && !isDeclared && !p.standalone {
+		advice = fmt.Sprintf("; or leave it out with IgnoreState(%#q)", inEveryElement(path).String())
+	}
+	return fmt.Errorf("%w: %w%s%s",
+		ErrIncomparable, &itf.ValueError{Path: path, Err: e.Err}, advice, c.variable.tagHint(step.After))
+}
+
+// inEveryElement returns a path with [*] for the keys and indexes on the way.
+func inEveryElement(path itf.Path) itf.Path {
+	path = slices.Clone(path)
+	for i := range len(path) - 1 {
+		path[i] = itf.Segment{Name: path[i].Name}
+	}
+	return path
 }
 
 // concrete returns a result as its reader or handler made it, without the

@@ -2,7 +2,6 @@ package core_test
 
 import (
 	"context"
-	"strings"
 	"testing"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
@@ -36,18 +35,14 @@ func TestWhatIsCompared(t *testing.T) {
 	net := trace(`{ net: Set({ dest: "a", time: 1 }, { dest: "a", time: 2 }) }`)
 	funds := trace(`{ funds: Map("a" -> 1) }`, `go { funds: Map("a" -> 1, "b" -> 2) }`)
 	ops := trace(`{ op: Noop }`, `go { op: Put({ key: "k", at: 1 }) }`)
-	two := trace(`{ "m::A::n": 1, "m::B::n": 2, __tool: 0 }`)
+	two := trace(`{ "m::A::n": 1, "m::B::n": 2 }`)
 	choreo := trace(`{ s: { n: 0, extensions: { taken: Init } }, other: 1 }`, `{ s: { n: 1, extensions: { taken: go } }, other: 1 }`)
 	lifted := core.View{StatePath: "s", ActionPath: "extensions.taken"}
 	results := trace(`{ last: None }`, `get { last: Some(3) }`, `go { last: Some(3) }`, `go { last: None }`)
 	inner := trace(`{ r: { n: 0, last: 0 } }`, `get { r: { n: 0, last: 3 } }`, `go { r: { n: 0, last: 4 } }`)
 	roles := map[string]role{"a": {"up"}, "b": {"down"}}
 
-	for name, c := range map[string]struct {
-		driver *core.Driver
-		trace  *itf.Trace
-		want   string
-	}{
+	verdicts{
 		"an incomplete reset":       {script(reads("n", 5)), trace(`{ n: 0 }`, `go { n: 5 }`), "step 0: n 0 != 5"},
 		"the first difference ends": {script(reads("n", 0, 7, 8)), trace(`{ n: 0 }`, `go { n: 1 }`, `go { n: 2 }`), "step 1: n 1 != 7"},
 		"a final .fail()":           {script(reads("n", 0)), trace(`{ n: 0 }`, `off {}`), "pass"},
@@ -75,7 +70,7 @@ func TestWhatIsCompared(t *testing.T) {
 		"and as nothing else":           {script(reads(`funds["a"]`, 1), reads(`funds["b"]`, 2)), funds, `step 0: funds["b"] nothing != 2`},
 		"a payload under its tag":       {ignoring(script(reads("op.Put.key", "", "k")), "op.Put.at", "op.Noop"), ops, "pass"},
 		"other tags are not read by it": {ignoring(script(reads("op.Put.key", "", "k")), "op.Put.at"), ops, "step 0: missing state: nothing reads op.Noop;"},
-		"but None is":                   {script(reads("last.Some", 0)), trace(`{ last: None }`), "pass"},
+		"but None is":                   {script(reads("last.Some", (*int)(nil))), trace(`{ last: None }`), "pass"},
 		"a tag of some in a list":       {ignoring(script(reads("l[*].Put", []int{1})), "l[*].Noop"), trace(`{ l: [Noop, Put(1)] }`), "step 0: bad path: only some elements of the list l"},
 		"tags in a set":                 {script(reads("s[*].A", []int{1}), reads("s[*].B", []int{3})), trace(`{ s: Set(A(1), B(2)) }`), "step 0: s 2 != nothing; s nothing != 3"},
 		"fields of a set apart":         {script(reads("net[*].dest", []string{"a", "a"}), reads("net[*].time", []int{1, 2})), net, "step 0: bad path: the elements of the set net"},
@@ -112,9 +107,5 @@ func TestWhatIsCompared(t *testing.T) {
 		"a result nobody returns":      {returning(script(reads("r", m{"n": 0})), "r.last", 3), inner, "step 2: missing state: go sets r.last to 4, and nothing checks that;"},
 		"a result that is read too":    {returning(script(reads("r", struct{ n, last int }{})), "r.last", 3), inner, "step 1: r.last 3 != 0"},
 		"a result that is ignored too": {ignoring(returning(script(), "r.last", 5), "r"), inner, "step 1: r.last 3 != 5"},
-	} {
-		if got := outcome(c.driver, c.trace); !strings.HasPrefix(got, c.want) {
-			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
-		}
-	}
+	}.check(t)
 }

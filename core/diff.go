@@ -1,6 +1,9 @@
 package core
 
 import (
+	order "cmp"
+	"iter"
+	"maps"
 	"slices"
 
 	"github.com/google/go-cmp/cmp"
@@ -25,122 +28,127 @@ type Difference struct {
 }
 
 // Diff returns the smallest parts in which two values differ, sorted by path.
+// Elements inserted in a list, or missing from it, do not shift those after them.
 func Diff(spec, app itf.Value) []Difference {
 	var r reporter
 	cmp.Equal(part{value: spec, other: app}, part{value: app, other: spec}, cmp.Reporter(&r), diffOptions)
-	if r.found == nil && !spec.Equal(app) { // the hashes of two set elements collide
-		return []Difference{{Spec: spec, App: app}}
-	}
 	slices.SortStableFunc(r.found, func(a, b Difference) int {
-		if c := slices.CompareFunc(a.Path, b.Path, compareSegments); c != 0 {
-			return c
-		}
-		if c := itf.Compare(a.App, b.App); c != 0 {
-			return c
-		}
-		return itf.Compare(a.Spec, b.Spec)
+		byPath := slices.CompareFunc(a.Path, b.Path, compareSegments)
+		return order.Or(byPath, itf.Compare(a.App, b.App), itf.Compare(a.Spec, b.Spec))
 	})
 	return r.found
 }
 
 func compareSegments(a, b itf.Segment) int {
-	if a.Name == b.Name {
-		return itf.Compare(a.Key, b.Key)
-	}
-	return slices.Compare([]string{a.Name}, []string{b.Name})
+	return order.Or(order.Compare(a.Name, b.Name), itf.Compare(a.Key, b.Key))
 }
 
-// part is a value and its address in its parent.
+// part is a value on one side of a comparison, and what the other side has there.
 type part struct {
-	at    itf.Segment
-	value itf.Value
-	other itf.Value // what the other side has there
-	nth   int       // which of a set's equal elements, or a map's equal keys, it is
+	path              itf.Path
+	value, other      itf.Value
+	element, repeated bool
 }
 
 // diffOptions has go-cmp walk two values of one shape as maps of their parts.
-// Lists go by position: go-cmp's alignment of slices varies from run to run.
 var diffOptions = cmp.Options{
-	cmp.FilterValues(splittable, cmp.Transformer("parts", parts)),
-	cmp.FilterValues(func(a, b part) bool { return !splittable(a, b) }, cmp.Comparer(func(a, b part) bool { return a.value.Equal(b.value) })),
+	cmp.FilterValues(splittable, cmp.Transformer("parts", unsharedParts)),
+	cmp.FilterValues(
+		func(a, b part) bool { return !splittable(a, b) },
+		cmp.Comparer(func(a, b part) bool { return a.value.Equal(b.value) })),
 }
 
 func splittable(a, b part) bool {
 	x, y := a.value, b.value
-	return x.Kind() == y.Kind() && x.Tag() == y.Tag() && (x.Len()+y.Len() > 0 || x.Kind() == itf.Variant) && !x.Equal(y)
+	sameShape := x.Kind() == y.Kind() && x.Tag() == y.Tag()
+	hasParts := x.Len()+y.Len() > 0 || x.Kind() == itf.Variant
+	return sameShape && hasParts && !a.element && !x.Equal(y)
 }
 
-type partKey struct {
+// place pairs a child with its counterpart on the other side.
+type place struct {
 	Name string
-	Nth  int
+	Hash uint64 // of its key or index, or of itself in a set
+	Nth  int    // among a set's equal elements, or a map's equal keys
 }
 
-// parts leaves out what both sides share, which in a large state is nearly all.
-func parts(p part) map[partKey]part {
-	surplus := map[uint64]int{}
-	identity := func(at itf.Segment, child itf.Value) uint64 {
-		if at.IsEvery() {
-			return child.Hash()
-		}
-		return at.Key.Hash()
-	}
-	for at, child := range p.value.Children() {
-		surplus[identity(at, child)]++
-	}
-	for at, child := range p.other.Children() {
-		surplus[identity(at, child)]--
-	}
-	all, seen := map[partKey]part{}, map[string]int{}
-	for at, child := range p.value.Children() {
-		other := p.other.Child(at)
-		if surplus[identity(at, child)] == 0 && (at.IsEvery() || child.Equal(other)) {
+// unsharedParts leaves out what both sides share, which in a large state is nearly all.
+func unsharedParts(p part) map[place]part {
+	theirs := maps.Collect(children(p.other, p.value))
+	parts := map[place]part{}
+	for place, c := range children(p.value, p.other) {
+		other := theirs[place].value
+		if c.value.Equal(other) {
 			continue
 		}
-		name := at.Name
-		if at.IsEvery() {
-			name = child.String()
-		} else if name == "" {
-			name = at.Key.String()
+		path := p.path
+		if !c.at.IsEvery() {
+			path = path.With(c.at)
 		}
-		all[partKey{name, seen[name]}] = part{at, child, other, seen[name]}
-		seen[name]++
+		parts[place] = part{path, c.value, other, c.at.IsEvery(), place.Nth > 0}
 	}
-	return all
+	return parts
+}
+
+type child struct {
+	at    itf.Segment
+	value itf.Value
+}
+
+// children yields those of v with their places, less the end that it shares with
+// another list. (go-cmp can align slices itself, but differently from run to run.)
+func children(v, other itf.Value) iter.Seq2[place, child] {
+	return func(yield func(place, child) bool) {
+		seen, left := map[place]int{}, max(v.Len(), 1)-sharedEnd(v, other)
+		for at, value := range v.Children() {
+			first := place{Name: at.Name, Hash: at.Key.Hash()}
+			if at.IsEvery() {
+				first.Hash = value.Hash()
+			}
+			if left == 0 || !yield(place{first.Name, first.Hash, seen[first]}, child{at, value}) {
+				return
+			}
+			seen[first]++
+			left--
+		}
+	}
+}
+
+// sharedEnd returns how many last elements two lists share, after their first difference.
+func sharedEnd(a, b itf.Value) (count int) {
+	if a.Kind() != itf.List {
+		return 0
+	}
+	shorter, start := min(a.Len(), b.Len()), 0
+	for start < shorter && a.At(start).Equal(b.At(start)) {
+		start++
+	}
+	for start+count < shorter && a.At(a.Len()-1-count).Equal(b.At(b.Len()-1-count)) {
+		count++
+	}
+	return count
 }
 
 // reporter collects the differences that go-cmp finds.
 type reporter struct {
-	steps cmp.Path
+	last  cmp.PathStep
 	found []Difference
 }
 
-func (r *reporter) PushStep(step cmp.PathStep) { r.steps = append(r.steps, step) }
+func (r *reporter) PushStep(step cmp.PathStep) { r.last = step }
 
-func (r *reporter) PopStep() { r.steps = r.steps[:len(r.steps)-1] }
+func (r *reporter) PopStep() {}
 
 func (r *reporter) Report(result cmp.Result) {
 	if result.Equal() {
 		return
 	}
-	var d Difference
-	for i, step := range r.steps {
-		if _, isPart := step.(cmp.MapIndex); !isPart && i > 0 {
-			continue
-		}
-		var spec, app part
-		x, y := step.Values()
-		if y.IsValid() {
-			app = y.Interface().(part)
-		}
-		at := app.at
-		if x.IsValid() {
-			spec = x.Interface().(part)
-			at = spec.at
-		}
-		d.Spec, d.App, d.Repeated, d.Element = spec.value, app.value, !x.IsValid() && app.nth > 0, i > 0 && at.IsEvery()
-		if !at.IsEvery() {
-			d.Path = append(d.Path, at)
-		}
+	x, y := r.last.Values()
+	if x.IsValid() {
+		spec := x.Interface().(part)
+		r.found = append(r.found, Difference{Path: spec.path, Spec: spec.value, App: spec.other, Element: spec.element})
+		return
 	}
-	r.found = append(r.found, d)
+	app := y.Interface().(part)
+	r.found = append(r.found, Difference{Path: app.path, App: app.value, Element: app.element, Repeated: app.repeated})
 }

@@ -3,12 +3,12 @@ package core
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
 
+// variable is one of the spec's, with the claims on it.
 type variable struct {
 	index  int    // among the fields of a state
 	name   string // the shortest that is clear
@@ -21,6 +21,9 @@ type variable struct {
 	withoutResults bool    // a reader lacked the parts that Returns claims
 }
 
+// in returns the variable's value in a state.
+func (v *variable) in(state itf.State) itf.Value { return state.Vars.At(v.index) }
+
 func (v *variable) isIgnored() bool { return v.whole != nil && v.whole.role == ignored }
 
 // reader returns what gives the whole variable so far on this pass, or nil.
@@ -31,22 +34,24 @@ func (v *variable) reader() *Reader {
 	return v.supplier
 }
 
-// isTakenBefore reports whether r's value for the variable is of no use.
+// isTakenBefore reports whether the variable is ignored, or given by a reader of
+// lower rank than r.
 func (v *variable) isTakenBefore(r *Reader) bool {
 	return v.isIgnored() || v.reader() != nil && v.reader().Rank < r.Rank
 }
 
 // plan is what is compared with what, for one driver and one trace.
 type plan struct {
-	view      View
-	first     itf.State
-	variables []variable
-	claims    []*claim
-	reads     []*claim
-	fits      map[string]bool // see fitted
-	groups    []*Reader
-	returns   map[*Handler]*claim
-	byField   map[fieldName]*variable // what the groups' fields have stood for
+	view       View
+	first      itf.State
+	variables  []variable
+	claims     []*claim
+	reads      []*claim
+	fits       map[string]bool // see fitted
+	groups     []*Reader       // the readers of several variables, by rank
+	standalone bool            // there is no driver, so errors advise no declaration
+	returns    map[*Handler]*claim
+	byField    map[fieldName]*variable // what the groups' fields have stood for
 }
 
 type fieldName struct {
@@ -57,14 +62,32 @@ type fieldName struct {
 // newPlan matches the driver's paths with the variables of a trace's first step.
 func newPlan(d *Driver, step *Step) (*plan, error) {
 	first := step.After
-	p := &plan{fits: map[string]bool{}, view: d.View, first: first, variables: make([]variable, 0, first.Vars.Len())}
+	p := &plan{view: d.View, first: first, variables: make([]variable, 0, first.Vars.Len()), fits: map[string]bool{}}
 	for full := range first.Vars.Fields() {
 		p.variables = append(p.variables, variable{index: len(p.variables), name: first.ShortName(full), full: full})
 	}
+	if err := p.claimReads(d); err != nil {
+		return nil, err
+	}
+	if err := p.claimIgnored(d); err != nil {
+		return nil, err
+	}
+	if err := p.claimResults(d); err != nil {
+		return nil, err
+	}
+	declared := len(d.Readers) + len(d.Ignore) + len(p.returns)
+	if declared == 0 && p.checkAllClaimed(step) == nil {
+		return nil, fmt.Errorf("%w: the trace holds nothing but its actions, so nothing would be compared; "+
+			"if the handlers do the checking, say so with IgnoreState(%#q)", ErrMissingState, p.variables[0].name)
+	}
+	return p, nil
+}
+
+func (p *plan) claimReads(d *Driver) error {
 	for i := range d.Readers {
 		r := &d.Readers[i]
 		if r.Read == nil {
-			return nil, fmt.Errorf("%w: the reader of %q has no Read", ErrRead, r.Path)
+			return fmt.Errorf("%w: the reader of %q has no Read", ErrRead, r.Path)
 		}
 		if r.Path == "" {
 			p.groups, p.byField = append(p.groups, r), map[fieldName]*variable{}
@@ -72,27 +95,27 @@ func newPlan(d *Driver, step *Step) (*plan, error) {
 		}
 		c, err := p.claim(r.Path, read, r)
 		if err != nil {
-			return nil, &StepError{Reader: r.At, Err: err}
+			return &StepError{Reader: r.At, Err: err}
 		}
 		p.reads = append(p.reads, c)
 	}
 	slices.SortStableFunc(p.groups, func(a, b *Reader) int { return cmp.Compare(a.Rank, b.Rank) })
+	return nil
+}
+
+// claimIgnored claims the driver's ignored paths, and those of the action and its
+// picks unless they are read.
+func (p *plan) claimIgnored(d *Driver) error {
 	for _, path := range append(slices.Clip(d.Ignore), d.View.ActionPath, d.View.NondetPath) {
-		if path == "" || (path == d.View.ActionPath || path == d.View.NondetPath) && p.isRead(path) {
+		isLabel := path == d.View.ActionPath || path == d.View.NondetPath
+		if path == "" || isLabel && p.isRead(path) {
 			continue
 		}
 		if _, err := p.claim(path, ignored, nil); err != nil {
-			return nil, fmt.Errorf("IgnoreState: %w", err)
+			return fmt.Errorf("IgnoreState: %w", err)
 		}
 	}
-	if err := p.claimResults(d); err != nil {
-		return nil, err
-	}
-	if len(d.Readers)+len(d.Ignore)+len(p.returns) == 0 && p.checkAllClaimed(step) == nil {
-		return nil, fmt.Errorf("%w: the trace holds nothing but its actions, so nothing would be compared; if the handlers do the checking, say so with IgnoreState(%#q)",
-			ErrMissingState, p.variables[0].name)
-	}
-	return p, nil
+	return nil
 }
 
 func (p *plan) isRead(path string) bool {
@@ -105,9 +128,11 @@ func (p *plan) resolve(path itf.Path) (*variable, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w%s", err, p.view.pathHint(p.first, path))
 	}
-	return &p.variables[slices.IndexFunc(p.variables, func(v variable) bool { return v.full == full })], nil
+	i := slices.IndexFunc(p.variables, func(v variable) bool { return v.full == full })
+	return &p.variables[i], nil
 }
 
+// claim adds a claim on the part at a path.
 func (p *plan) claim(text string, role role, reader *Reader) (*claim, error) {
 	path, err := itf.ParsePath(text)
 	if err != nil {
@@ -123,7 +148,7 @@ func (p *plan) claim(text string, role role, reader *Reader) (*claim, error) {
 			continue
 		}
 		if role == read {
-			return nil, fmt.Errorf("%w: %s has two readers%s", ErrDuplicate, c.fullPath(), declaredAt(other.reader.At, reader.At))
+			return nil, twoReaders(c.fullPath().String(), other.reader, reader)
 		}
 		return nil, fmt.Errorf("%w: %s is both read and ignored; drop one of the two", ErrDuplicate, c.fullPath())
 	}
@@ -135,33 +160,6 @@ func (p *plan) claim(text string, role role, reader *Reader) (*claim, error) {
 	return c, nil
 }
 
-// checkFits fails if a path is wrong for one of the steps and finds nothing in
-// any, as one with a misspelt field does.
-func (p *plan) checkFits(steps []Step) error {
-	for _, c := range p.claims {
-		err := c.checkFits(steps)
-		switch {
-		case err == nil:
-		case c.role == read:
-			return &StepError{Reader: c.reader.At, Err: err}
-		case c.role == ignored:
-			return fmt.Errorf("IgnoreState: %w", err)
-		default:
-			return fmt.Errorf("Returns of %s: %w", c.action, err)
-		}
-	}
-	return nil
-}
-
-// fitted tells, by Reader.Path, whether a reader's path has found something in
-// any state that was compared. A path is not listed if it was never tried, or
-// if its [*] met only empty collections.
-func (p *plan) fitted() map[string]bool { return maps.Clone(p.fits) }
-
-// noteFit records whether a reader's path finds something in a state.
-func (p *plan) noteFit(c *claim, state itf.State) {
-	if p.fits[c.reader.Path] || c.meetsEmptyCollection(state) {
-		return
-	}
-	p.fits[c.reader.Path], _ = c.finds(state)
+func twoReaders(path string, first, second *Reader) error {
+	return fmt.Errorf("%w: %s has two readers%s", ErrDuplicate, path, declaredAt(first.At, second.At))
 }

@@ -1,9 +1,9 @@
 package core_test
 
 import (
+	"flag"
 	"fmt"
 	"math/big"
-	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strconv"
@@ -11,79 +11,77 @@ import (
 	"testing"
 
 	. "github.com/onsi/gomega"
+	"pgregory.net/rapid"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
 
-// sort is a random Quint type: a Go type that stands for it, and a maker of its values.
+// sort is a Quint type: a Go type that stands for it, and its values.
 type sort struct {
 	goType reflect.Type
-	make   func() itf.Value
+	values *rapid.Generator[itf.Value]
 }
 
-func randomSort(r *rand.Rand, depth int) sort {
-	several := func(s sort) (items []itf.Value) {
-		for range []int{0, 1, 2, 3, 14}[r.IntN(5)] {
-			items = append(items, s.make())
-		}
-		return items
+func bare(tag string) itf.Value { return itf.NewVariant(tag, itf.Value{}) }
+
+var scalarSorts = []sort{
+	{reflect.TypeFor[bool](), rapid.Map(rapid.Bool(), itf.NewBool)},
+	{reflect.TypeFor[*big.Int](), rapid.Custom(func(t *rapid.T) itf.Value {
+		n := big.NewInt(rapid.Int64Range(-20, 20).Draw(t, "n"))
+		return itf.NewBigInt(n.Lsh(n, rapid.SampledFrom([]uint{0, 70}).Draw(t, "shift")))
+	})},
+	{reflect.TypeFor[string](), rapid.Map(rapid.SampledFrom([]string{"", "a", "ä\"", "\\n", "Up"}), itf.NewStr)},
+	{reflect.TypeFor[string](), rapid.Map(rapid.SampledFrom([]string{"Up", "Down"}), bare)},
+}
+
+// several makes collections, some large enough to get a hash table.
+func several[T any](items *rapid.Generator[T], collect func(...T) itf.Value) *rapid.Generator[itf.Value] {
+	return rapid.Custom(func(t *rapid.T) itf.Value {
+		count := rapid.SampledFrom([]int{0, 1, 2, 3, 14}).Draw(t, "count")
+		return collect(rapid.SliceOfN(items, count, count).Draw(t, "items")...)
+	})
+}
+
+func both[T any](a, b *rapid.Generator[itf.Value], join func(a, b itf.Value) T) *rapid.Generator[T] {
+	return rapid.Custom(func(t *rapid.T) T { return join(a.Draw(t, "a"), b.Draw(t, "b")) })
+}
+
+func drawSort(t *rapid.T, depth int) sort {
+	if depth == 0 {
+		return rapid.SampledFrom(scalarSorts).Draw(t, "scalar")
 	}
-	choice := r.IntN(4)
-	if depth > 0 && r.IntN(5) > 0 {
-		choice = 4 + r.IntN(6)
-	}
-	switch choice {
-	case 0:
-		return sort{reflect.TypeFor[bool](), func() itf.Value { return itf.NewBool(r.IntN(2) == 0) }}
-	case 1:
-		return sort{reflect.TypeFor[*big.Int](), func() itf.Value {
-			return itf.NewBigInt(new(big.Int).Lsh(big.NewInt(r.Int64N(40)-20), uint(r.IntN(2)*70)))
-		}}
-	case 2:
-		return sort{reflect.TypeFor[string](), func() itf.Value { return itf.NewStr([]string{"", "a", "ä\"", "\\n", "Up"}[r.IntN(5)]) }}
-	case 3:
-		return sort{reflect.TypeFor[string](), func() itf.Value { return itf.NewVariant([]string{"Up", "Down"}[r.IntN(2)], itf.Value{}) }}
-	}
-	a, b := randomSort(r, depth-1), randomSort(r, depth-1)
+	a, b := drawSort(t, depth-1), drawSort(t, rapid.IntRange(0, depth-1).Draw(t, "depth"))
 	pair := reflect.StructOf([]reflect.StructField{{Name: "FirstOne", Type: a.goType}, {Name: "B", Type: b.goType}})
-	switch choice {
-	case 4:
-		return sort{reflect.SliceOf(a.goType), func() itf.Value { return itf.NewList(several(a)...) }}
-	case 5:
-		return sort{reflect.SliceOf(a.goType), func() itf.Value { return itf.NewSet(several(a)...) }}
-	case 6:
-		return sort{pair, func() itf.Value { return itf.NewTuple(a.make(), b.make()) }}
-	case 7:
-		return sort{pair, func() itf.Value { return itf.NewRecord(map[string]itf.Value{"first_one": a.make(), "b": b.make()}) }}
-	case 8:
-		return sort{reflect.PointerTo(a.goType), func() itf.Value {
-			return []itf.Value{itf.NewVariant("None", itf.Value{}), itf.NewVariant("Some", a.make())}[r.IntN(2)]
-		}}
-	}
-	return sort{reflect.MapOf(reflect.TypeFor[[2]int](), a.goType), func() itf.Value {
-		var pairs [][2]itf.Value
-		for _, v := range several(a) {
-			pairs = append(pairs, [2]itf.Value{itf.NewTuple(itf.NewInt(r.Int64N(9)), itf.NewInt(r.Int64N(9))), v})
-		}
-		return itf.NewMap(pairs...)
-	}}
+	tuple := func(a, b itf.Value) itf.Value { return itf.NewTuple(a, b) }
+	record := func(a, b itf.Value) itf.Value { return itf.NewRecord(map[string]itf.Value{"first_one": a, "b": b}) }
+	some := func(v itf.Value) itf.Value { return itf.NewVariant("Some", v) }
+	digit := rapid.Map(rapid.Int64Range(0, 9), itf.NewInt)
+	entries := both(both(digit, digit, tuple), a.values, func(k, v itf.Value) [2]itf.Value { return [2]itf.Value{k, v} })
+	return rapid.SampledFrom([]sort{
+		{reflect.SliceOf(a.goType), several(a.values, itf.NewList)},
+		{reflect.SliceOf(a.goType), several(a.values, itf.NewSet)},
+		{pair, both(a.values, b.values, tuple)},
+		{pair, both(a.values, b.values, record)},
+		{reflect.PointerTo(a.goType), rapid.OneOf(rapid.Just(bare("None")), rapid.Map(a.values, some))},
+		{reflect.MapOf(reflect.TypeFor[[2]int](), a.goType), several(entries, itf.NewMap)},
+	}).Draw(t, "sort")
 }
 
-// toJSON writes a value as ITF, with sets, maps and records in a random order.
-func toJSON(r *rand.Rand, v itf.Value) string {
+// toJSON writes a value as ITF, with sets, maps and records in any order.
+func toJSON(t *rapid.T, v itf.Value) string {
 	var parts []string
 	for at, child := range v.Children() {
-		text := toJSON(r, child)
+		text := toJSON(t, child)
 		if v.Kind() == itf.Map {
-			text = "[" + toJSON(r, at.Key) + "," + text + "]"
+			text = "[" + toJSON(t, at.Key) + "," + text + "]"
 		} else if v.Kind() == itf.Record {
 			text = strconv.Quote(at.Name) + ":" + text
 		}
 		parts = append(parts, text)
 	}
-	if v.Kind() != itf.List && v.Kind() != itf.Tuple {
-		r.Shuffle(len(parts), reflect.Swapper(parts))
+	if v.Kind() != itf.List && v.Kind() != itf.Tuple && len(parts) > 1 {
+		parts = rapid.Permutation(parts).Draw(t, "order")
 	}
 	form, composite := map[itf.Kind]string{
 		itf.List: "[%s]", itf.Tuple: `{"#tup":[%s]}`, itf.Set: `{"#set":[%s]}`, itf.Map: `{"#map":[%s]}`,
@@ -95,43 +93,51 @@ func toJSON(r *rand.Rand, v itf.Value) string {
 	return fmt.Sprintf(form, strings.Join(parts, ","))
 }
 
-func asGo(g Gomega, s sort, v itf.Value) any {
+// differences compares a state's x with the Go value that stands for app.
+func (s sort) differences(g Gomega, state itf.State, app itf.Value) []core.Difference {
 	target := reflect.New(s.goType)
-	g.Expect(itf.Unmarshal(v, target.Interface())).To(Succeed())
-	return target.Elem().Interface()
+	g.Expect(itf.Unmarshal(app, target.Interface())).To(Succeed())
+	found, err := core.CompareState(state, m{"x": target.Elem().Interface()})
+	g.Expect(err).NotTo(HaveOccurred())
+	return found
 }
 
-func forEachSeed(t *testing.T, check func(g Gomega, r *rand.Rand, s sort, v itf.Value)) {
-	for seed := range uint64(1500) {
-		r := rand.New(rand.NewPCG(seed, 0))
-		s := randomSort(r, 3)
-		v := s.make()
-		check(NewGomega(func(message string, _ ...int) { t.Fatalf("seed %d, %s:\n%s", seed, v.Brief(400), message) }), r, s, v)
+// forAllValues checks a property on values of sorts of each depth. They are the
+// same on every run, unless -rapid.seed is given.
+func forAllValues(t *testing.T, check func(t *rapid.T, g Gomega, s sort, v itf.Value)) {
+	seed := flag.Lookup("rapid.seed").Value
+	if seed.String() == "0" {
+		NewWithT(t).Expect(seed.Set("1")).To(Succeed())
+	}
+	for depth := range 4 {
+		t.Run(fmt.Sprint("depth ", depth), rapid.MakeCheck(func(t *rapid.T) {
+			s := drawSort(t, depth)
+			check(t, NewWithT(t), s, s.values.Draw(t, "value"))
+		}))
 	}
 }
 
 func TestAValueEqualsItself(t *testing.T) {
-	forEachSeed(t, func(g Gomega, r *rand.Rand, s sort, v itf.Value) {
+	forAllValues(t, func(t *rapid.T, g Gomega, s sort, v itf.Value) {
 		g.Expect(literal(v.String())).To(Satisfy(v.Equal))
-		other := s.make()
-		parsed, err := itf.Parse(fmt.Appendf(nil, `{"states":[{"x":%s},{"x":%s},{"x":%s}]}`, toJSON(r, v), toJSON(r, other), toJSON(r, v)))
+		other := s.values.Draw(t, "other")
+		text := fmt.Appendf(nil, `{"states":[{"x":%s},{"x":%s},{"x":%s}]}`, toJSON(t, v), toJSON(t, other), toJSON(t, v))
+		parsed, err := itf.Parse(text)
 		g.Expect(err).NotTo(HaveOccurred())
 		for i, want := range []itf.Value{v, other, v} {
 			got := parsed.States[i].Vars.Field("x")
 			g.Expect(got).To(Satisfy(want.Equal))
 			g.Expect(got.String()).To(Equal(want.String()))
-			g.Expect(core.CompareState(parsed.States[i], m{"x": asGo(g, s, want)})).To(BeEmpty())
+			g.Expect(s.differences(g, parsed.States[i], want)).To(BeEmpty())
 		}
-		differences, err := core.CompareState(parsed.States[0], m{"x": asGo(g, s, other)})
-		g.Expect(err).NotTo(HaveOccurred())
-		agrees := len(differences) == 0
-		g.Expect(agrees).To(Equal(v.String() == other.String()), "against %v", other)
+		agrees := len(s.differences(g, parsed.States[0], other)) == 0
+		g.Expect(agrees).To(Equal(v.String() == other.String()))
 	})
 }
 
 // change alters one leaf or removes one element, and returns the path that a
 // difference must have: the leaf's, or that of the outermost set around it.
-func change(r *rand.Rand, v itf.Value) (itf.Value, itf.Path) {
+func change(t *rapid.T, v itf.Value) (itf.Value, itf.Path) {
 	switch {
 	case v.Kind() == itf.Bool:
 		return itf.NewBool(!v.Bool()), nil
@@ -140,23 +146,26 @@ func change(r *rand.Rand, v itf.Value) (itf.Value, itf.Path) {
 	case v.Kind() == itf.Str:
 		return itf.NewStr(v.Str() + "!"), nil
 	case v.Tag() == "Up" || v.Tag() == "Down":
-		return itf.NewVariant("Sideways", itf.Value{}), nil
-	case v.Tag() == "None":
-		return v, nil
+		return bare("Sideways"), nil
+	case v.Tag() == "None" || v.Kind() != itf.Variant && v.Len() == 0:
+		t.Skip("there is nothing to change")
 	}
 	var path itf.Path
-	chosen, i := r.IntN(max(v.Len(), 1)), -1
+	chosen, i := rapid.IntRange(0, max(v.Len()-1, 0)).Draw(t, "child"), -1
 	changed := v.Transform(func(at itf.Segment, child itf.Value) itf.Value {
-		if i++; i != chosen {
+		i++
+		if i != chosen {
 			return child
 		}
-		removable := v.Kind() == itf.Set || v.Kind() == itf.Map || v.Kind() == itf.List && i == v.Len()-1
-		if removable && r.IntN(3) == 0 {
+		// Of equal neighbours in a list, the last is the one reported missing.
+		removable := v.Kind() == itf.Set || v.Kind() == itf.Map || v.Kind() == itf.List && !child.Equal(v.At(i+1))
+		if removable && rapid.Bool().Draw(t, "remove") {
 			child = itf.Value{}
 		} else {
-			child, path = change(r, child)
+			child, path = change(t, child)
 		}
-		if path = slices.Insert(path, 0, at); at.IsEvery() {
+		path = slices.Insert(path, 0, at)
+		if at.IsEvery() {
 			path = nil
 		}
 		return child
@@ -165,17 +174,11 @@ func change(r *rand.Rand, v itf.Value) (itf.Value, itf.Path) {
 }
 
 func TestASingleChangeIsFoundAtItsPath(t *testing.T) {
-	changes := 0
-	forEachSeed(t, func(g Gomega, r *rand.Rand, s sort, v itf.Value) {
-		changed, path := change(r, v)
-		if changed.Equal(v) {
-			return
-		}
-		changes++
-		differences, err := core.CompareState(itf.State{Vars: itf.NewRecord(map[string]itf.Value{"x": v})}, m{"x": asGo(g, s, changed)})
-		g.Expect(err).NotTo(HaveOccurred())
+	forAllValues(t, func(t *rapid.T, g Gomega, s sort, v itf.Value) {
+		changed, path := change(t, v)
+		state := itf.State{Vars: itf.NewRecord(map[string]itf.Value{"x": v})}
+		want := itf.Path{{Name: "x"}}.With(path...).String()
 		pathOf := func(d core.Difference) string { return d.Path.String() }
-		g.Expect(differences).To(HaveEach(WithTransform(pathOf, Equal(itf.Path{{Name: "x"}}.With(path...).String()))))
+		g.Expect(s.differences(g, state, changed)).To(HaveEach(WithTransform(pathOf, Equal(want))))
 	})
-	NewWithT(t).Expect(changes).To(BeNumerically(">", 1000))
 }

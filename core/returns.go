@@ -10,7 +10,8 @@ import (
 func (p *plan) claimResults(d *Driver) error {
 	for _, h := range [...]*Handler{&d.Init, &d.Halt, &d.AfterStep} {
 		if h.Returns != "" || h.Compare != nil {
-			return fmt.Errorf("%w: only the result of an action can be compared, not that of Init, Halt or AfterStep", ErrPath)
+			return fmt.Errorf("%w: only the result of an action can be compared, "+
+				"not that of Init, Halt or AfterStep", ErrPath)
 		}
 	}
 	for i := range d.Actions {
@@ -37,21 +38,33 @@ func (p *plan) compareResult(codec *itf.Codec, step *Step, h *Handler, result an
 	if c == nil {
 		return nil, nil
 	}
-	want, err := c.want(step.After, false)
+	want, err := c.want(step.After)
 	if err != nil {
 		return nil, err
 	}
 	if want.Kind() == itf.Absent {
 		return []Difference{c.nowhere(step)}, nil
 	}
-	if results, ok := result.(Results); ok && len(results) == 2 && h.Compare == nil {
-		if found, ok := concrete(results[1]).(bool); ok && want.Kind() == itf.Variant {
-			if result = (*any)(nil); found {
-				result = &results[0]
-			}
-		}
+	if h.Compare == nil && want.Kind() == itf.Variant {
+		result = asOption(result)
 	}
-	return c.compare(nil, codec, step, result, h.Compare)
+	return p.compareClaim(codec, step, c, result, h.Compare)
+}
+
+// asOption turns the results (value, ok) into a pointer, which stands for Some or None.
+func asOption(result any) any {
+	results, _ := result.(Results)
+	if len(results) != 2 {
+		return result
+	}
+	found, isBool := concrete(results[1]).(bool)
+	switch {
+	case !isBool:
+		return result
+	case found:
+		return &results[0]
+	}
+	return (*any)(nil)
 }
 
 // nowhere is the difference for a result whose place the spec lacks on this
@@ -66,24 +79,32 @@ func (c *claim) nowhere(step *Step) Difference {
 }
 
 // checkOtherResults fails if the step gives a new value to a part that only
-// another action's Returns accounts for. Keeping or resetting it is no news.
+// another action's Returns accounts for, since nothing would check that value.
 func (p *plan) checkOtherResults(step *Step, h *Handler) error {
-	for i := 0; i < len(p.variables) && p.returns != nil && step.Index > 0; i++ {
-		for _, c := range p.variables[i].claims {
-			if c.role != returned || c.isAlsoClaimed(p.returns[h]) {
-				continue
-			}
-			every := func(role) bool { return true }
-			now, _ := c.without(step.After, every) // a path that finds nothing has nothing to check
-			before, _ := c.without(step.Before, every)
-			if first, _ := c.without(p.first, every); now.Kind() != itf.Absent && !now.Equal(before) && !now.Equal(first) {
-				return &StepError{Step: step.Index, Err: fmt.Errorf(
-					"%w: %s sets %s to %s, and nothing checks that; give it Returns(%#q) too, or add a State or IgnoreState for that path",
-					ErrMissingState, step.Action, c.fullPath(), now.Brief(60), c.fullPath().String())}
-			}
+	if p.returns == nil || step.Index == 0 {
+		return nil
+	}
+	for _, c := range p.claims {
+		if c.role != returned || c.isAlsoClaimed(p.returns[h]) {
+			continue
+		}
+		value, isNew := p.newValue(c, step)
+		if isNew {
+			return &StepError{Step: step.Index, Err: fmt.Errorf("%w: %s sets %s to %s, and nothing checks that; "+
+				"give it Returns(%#q) too, or add a State or IgnoreState for that path",
+				ErrMissingState, step.Action, c.fullPath(), value.Brief(60), c.fullPath().String())}
 		}
 	}
 	return nil
+}
+
+// newValue returns a claim's part after a step, and whether it is new. Actions
+// with no result commonly keep the last one, or put back the initial value.
+func (p *plan) newValue(c *claim, step *Step) (now itf.Value, isNew bool) {
+	now, _ = c.alone(step.After) // a path that finds nothing has nothing to check
+	before, _ := c.alone(step.Before)
+	initial, _ := c.alone(p.first)
+	return now, now.Kind() != itf.Absent && !now.Equal(before) && !now.Equal(initial)
 }
 
 // isAlsoClaimed reports whether c's part was read, ignored or returned on a
@@ -94,7 +115,16 @@ func (c *claim) isAlsoClaimed(own *claim) bool {
 		return true
 	}
 	return slices.ContainsFunc(v.claims, func(other *claim) bool {
-		covers := len(other.path) <= len(c.path) && slices.EqualFunc(other.path, c.path[:len(other.path)], itf.Segment.Selects)
-		return covers && (other == own || other.role == ignored || other.role == read && !(v.withoutResults && c.outranks(other)))
+		if !other.covers(c.path) {
+			return false
+		}
+		switch other.role {
+		case returned:
+			return other == own
+		case read:
+			leftOut := v.withoutResults && c.outranks(other)
+			return !leftOut
+		}
+		return true
 	})
 }

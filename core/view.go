@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
@@ -33,38 +33,20 @@ func (v View) Steps(trace *itf.Trace) ([]Step, error) {
 	if err != nil {
 		return nil, err
 	}
-	var paths [3]itf.Path
-	for i, text := range [...]string{v.StatePath, v.ActionPath, v.NondetPath} {
-		if text != "" {
-			if paths[i], err = itf.ParsePath(text); err != nil {
-				return nil, err
-			}
-		}
+	paths, err := v.parsePaths()
+	if err != nil {
+		return nil, err
 	}
-	steps, tools := make([]Step, len(states)), hasToolVariables(states[0])
+	steps := make([]Step, len(states))
 	for i, state := range states {
-		s := &steps[i]
-		s.Index, s.Action, s.Picks, s.After = i, state.Action.Str(), state.Picks, state
-		if tools {
-			s.After.Vars = withoutToolVariables(state.Vars)
-		}
+		steps[i] = Step{Index: i, Action: state.Action.Str(), Picks: state.Picks, After: withoutLoopVariables(state)}
 	}
 	steps[0].Action = "init"
 	for i := range steps {
-		s := &steps[i]
-		if paths[0] != nil {
-			s.After, err = lift(s.After, paths[0])
-		}
 		if i > 0 {
-			s.Before = steps[i-1].After
+			steps[i].Before = steps[i-1].After
 		}
-		if err == nil {
-			err = v.label(s, paths[1], paths[2])
-		}
-		if err == nil && i > 0 {
-			err = sameVariables(s.Before, s.After)
-		}
-		if err != nil {
+		if err := v.apply(&steps[i], paths); err != nil {
 			return steps, &StepError{Step: i, Err: err}
 		}
 	}
@@ -74,37 +56,69 @@ func (v View) Steps(trace *itf.Trace) ([]Step, error) {
 	return steps, nil
 }
 
+// viewPaths are a view's paths. One that it lacks is nil.
+type viewPaths struct{ state, action, nondet itf.Path }
+
+func (v View) parsePaths() (paths viewPaths, err error) {
+	parse := func(text string) (path itf.Path) {
+		if text != "" && err == nil {
+			path, err = itf.ParsePath(text)
+		}
+		return path
+	}
+	paths = viewPaths{parse(v.StatePath), parse(v.ActionPath), parse(v.NondetPath)}
+	return paths, err
+}
+
+// apply gives a step the variables, action and picks that the view says it has.
+func (v View) apply(s *Step, paths viewPaths) (err error) {
+	if paths.state != nil {
+		s.After, err = lift(s.After, paths.state)
+		if err != nil {
+			return err
+		}
+	}
+	if err := v.label(s, paths); err != nil {
+		return err
+	}
+	if s.Index == 0 {
+		return nil
+	}
+	return sameVariables(s.Before, s.After)
+}
+
 // usableStates drops the empty state that ends a run with .fail().
 func usableStates(trace *itf.Trace) ([]itf.State, error) {
 	if trace == nil || len(trace.States) == 0 {
 		return nil, fmt.Errorf("%w: it has no states; was the spec's init enabled?", ErrTrace)
 	}
-	states := trace.States
-	if last := len(states) - 1; last > 0 && states[last].Vars.Len() == 0 {
-		if trace.Status == "failed" || trace.Status == "violation" {
-			return nil, fmt.Errorf("%w: it records a run that failed, whose last action was disabled; fix the run and record it again", ErrTrace)
-		}
-		states = states[:last]
+	last := len(trace.States) - 1
+	if last == 0 || trace.States[last].Vars.Len() > 0 {
+		return trace.States, nil
 	}
-	return states, nil
+	if trace.Status == "failed" || trace.Status == "violation" {
+		return nil, fmt.Errorf("%w: it records a run that failed, whose last action was disabled; "+
+			"fix the run and record it again", ErrTrace)
+	}
+	return trace.States[:last], nil
 }
 
-func hasToolVariables(state itf.State) bool {
-	for name := range state.Vars.Fields() {
-		if strings.HasPrefix(name, "__") {
-			return true
-		}
-	}
-	return false
-}
+// loopVariable matches the variables that Apalache adds to check a temporal property.
+var loopVariable = regexp.MustCompile(`^__(InLoop$|saved_|loop_|temporal_|.*_init$)`)
 
-func withoutToolVariables(vars itf.Value) itf.Value {
-	return vars.Transform(func(at itf.Segment, v itf.Value) itf.Value {
-		if strings.HasPrefix(at.Name, "__") {
+// withoutLoopVariables drops Apalache's own variables from a state of its lasso.
+// Elsewhere, a name that starts with __ is the spec's.
+func withoutLoopVariables(state itf.State) itf.State {
+	if state.Vars.Field("__InLoop").Kind() == itf.Absent {
+		return state
+	}
+	state.Vars = state.Vars.Transform(func(at itf.Segment, v itf.Value) itf.Value {
+		if loopVariable.MatchString(at.Name) {
 			return itf.Value{}
 		}
 		return v
 	})
+	return state
 }
 
 func sameVariables(before, after itf.State) error {
@@ -119,7 +133,8 @@ func sameVariables(before, after itf.State) error {
 			}
 		}
 	}
-	return fmt.Errorf("%w: only one of this state and the one before has %s; every action of the spec must assign every variable", ErrTrace, list(odd))
+	return fmt.Errorf("%w: only one of this state and the one before has %s; "+
+		"every action of the spec must assign every variable", ErrTrace, list(odd))
 }
 
 // lift makes variables of the fields of the record at path.
@@ -129,13 +144,15 @@ func lift(state itf.State, path itf.Path) (itf.State, error) {
 		return state, fmt.Errorf("StatePath: %w", err)
 	}
 	if record.Kind() != itf.Record {
-		return state, fmt.Errorf("StatePath: %w: %s is %s, and must be a record", ErrPath, path, record.Describe())
+		return state, fmt.Errorf("StatePath: %w: %s is %s, and must be a record",
+			ErrPath, path, record.Describe())
 	}
 	full, _ := state.Resolve(path[0].Name)
 	vars := maps.Collect(without(state.Vars, itf.Path{{Name: full}}.With(path[1:]...)).Fields())
 	for name, v := range record.Fields() {
 		if _, taken := vars[name]; taken {
-			return state, fmt.Errorf("StatePath: %w: %s is both a variable and a field of %s; leave out StatePath and read whole paths", ErrCollision, name, path)
+			return state, fmt.Errorf("StatePath: %w: %s is both a variable and a field of %s; "+
+				"leave out StatePath and read whole paths", ErrCollision, name, path)
 		}
 		vars[name] = v
 	}
@@ -149,11 +166,15 @@ func without(v itf.Value, path itf.Path) itf.Value {
 	if len(path) == 0 {
 		return itf.Value{}
 	}
+	if path[0].TakesAsRecord(v) {
+		v = v.AsRecord()
+	}
 	rest := v.Transform(func(at itf.Segment, child itf.Value) itf.Value {
 		if !path[0].Selects(at) {
 			return child
 		}
-		if child = without(child, path[1:]); child.Kind() == itf.Absent && v.Kind() != itf.Record {
+		child = without(child, path[1:])
+		if child.Kind() == itf.Absent && v.Kind() != itf.Record {
 			return itf.Mask()
 		}
 		return child
@@ -165,38 +186,53 @@ func without(v itf.Value, path itf.Path) itf.Value {
 }
 
 // label sets the action and picks of a step.
-func (v View) label(s *Step, actionPath, nondetPath itf.Path) (err error) {
-	if actionPath != nil {
-		if err := v.labelByPath(s, actionPath); err != nil {
+func (v View) label(s *Step, paths viewPaths) error {
+	if paths.action != nil {
+		if err := v.labelByPath(s, paths.action); err != nil {
 			return fmt.Errorf("ActionPath: %w", err)
 		}
 	}
-	if nondetPath != nil {
-		picks, err := s.After.Lookup(nondetPath)
-		if err != nil {
-			return fmt.Errorf("NondetPath: %w%s", err, v.pathHint(s.After, nondetPath))
+	if paths.nondet != nil {
+		if err := v.pickByPath(s, paths.nondet); err != nil {
+			return fmt.Errorf("NondetPath: %w", err)
 		}
-		if picks.Kind() != itf.Record && !picks.IsUnit() {
-			return fmt.Errorf("NondetPath: %w: %s is %s, and must be a record", ErrPath, nondetPath, picks.Describe())
-		}
-		s.Picks = itf.NewPicks(picks)
 	}
-	if s.Index == 0 {
+	switch {
+	case s.Index == 0:
 		s.Action = "init"
-	} else if v.ActionFrom != nil {
-		if s.Action, s.Picks, err = v.ActionFrom(*s); err == nil && s.Action == "" {
-			err = errors.New("it returned no name")
-		}
-		if err != nil {
-			return fmt.Errorf("%w: ActionFrom: %w", ErrNoActions, err)
-		}
+	case v.ActionFrom != nil:
+		return v.labelByFunction(s)
 	}
+	return nil
+}
+
+func (v View) labelByFunction(s *Step) (err error) {
+	s.Action, s.Picks, err = v.ActionFrom(*s)
+	if err == nil && s.Action == "" {
+		err = errors.New("it returned no name")
+	}
+	if err != nil {
+		return fmt.Errorf("%w: ActionFrom: %w", ErrNoActions, err)
+	}
+	return nil
+}
+
+func (v View) pickByPath(s *Step, path itf.Path) error {
+	picks, err := s.After.Lookup(path)
+	if err != nil {
+		return fmt.Errorf("%w%s", err, v.pathHint(s.After, path))
+	}
+	if picks.Kind() != itf.Record && !picks.IsUnit() {
+		return fmt.Errorf("%w: %s is %s, and must be a record", ErrPath, path, picks.Describe())
+	}
+	s.Picks = itf.NewPicks(picks)
 	return nil
 }
 
 func (v View) labelByPath(s *Step, path itf.Path) error {
 	action, err := s.After.Lookup(path)
-	switch payload := action.Payload(); {
+	payload := action.Payload()
+	switch {
 	case err != nil:
 		return fmt.Errorf("%w%s", err, v.pathHint(s.After, path))
 	case action.Kind() == itf.Str:
@@ -215,16 +251,19 @@ func (v View) labelByPath(s *Step, path itf.Path) error {
 // pathHint advises on a path that starts at no variable.
 func (v View) pathHint(state itf.State, path itf.Path) string {
 	first := path[0].Name
-	if _, err := state.Resolve(first); !errors.Is(err, ErrPath) {
+	_, err := state.Resolve(first)
+	if !errors.Is(err, ErrPath) {
 		return ""
 	}
-	if lifted, _ := itf.ParsePath(v.StatePath); len(lifted) > 0 && lifted[0].Name == first {
+	lifted, _ := itf.ParsePath(v.StatePath)
+	if len(lifted) > 0 && lifted[0].Name == first {
 		return fmt.Sprintf("; paths are read after StatePath(%q) is applied, so leave that part out", v.StatePath)
 	}
 	var names []string
 	for full, value := range state.Vars.Fields() {
 		short := state.ShortName(full)
-		if names = append(names, short); value.Field(first).Kind() != itf.Absent {
+		names = append(names, short)
+		if value.Field(first).Kind() != itf.Absent {
 			return fmt.Sprintf("; %s is a field of %s, so add StatePath(%q)", first, short, short)
 		}
 	}
@@ -236,7 +275,8 @@ func choreoHint(state itf.State) string {
 	for full, v := range state.Vars.Fields() {
 		lacks := func(field string) bool { return v.Field(field).Kind() == itf.Absent }
 		if !slices.ContainsFunc([]string{"system", "messages", "extensions"}, lacks) {
-			return fmt.Sprintf("; this looks like a Choreo spec, which needs StatePath(%q), and ActionPath or ActionFrom", state.ShortName(full))
+			return fmt.Sprintf("; this looks like a Choreo spec, which needs StatePath(%q), and ActionPath or ActionFrom",
+				state.ShortName(full))
 		}
 	}
 	return ""

@@ -1,7 +1,6 @@
 package itf
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 )
@@ -24,6 +23,8 @@ type Codec struct {
 	Variants []any
 	// Translations replace the usual treatment of some Go types.
 	Translations []Translation
+
+	names *catalog // from NameFields and NameTags
 }
 
 // Translation converts between a Go type and what the spec has in its place.
@@ -49,6 +50,9 @@ func (c *Codec) translation(t reflect.Type) *Translation {
 type ValueError struct {
 	Path Path
 	Err  error
+	// Maskable is set if the Go value has no counterpart for the part at Path,
+	// so that leaving that part out of a comparison would avoid the error.
+	Maskable bool
 }
 
 func (e *ValueError) Error() string {
@@ -66,17 +70,19 @@ func Under(err error, prefix ...Segment) error {
 	if err == nil {
 		return nil
 	}
-	if e := (*ValueError)(nil); errors.As(err, &e) && error(e) == err { //nolint:errorlint // a wrapped one keeps its own path
-		return &ValueError{Path: Path(prefix).With(e.Path...), Err: e.Err}
+	if e, ok := err.(*ValueError); ok { //nolint:errorlint // a wrapped one keeps its own path
+		return &ValueError{Path: Path(prefix).With(e.Path...), Err: e.Err, Maskable: e.Maskable}
 	}
 	return &ValueError{Path: Path(prefix).With(), Err: err}
 }
+
+func maskable(err error) error { return &ValueError{Err: err, Maskable: true} }
 
 // fits says which Go types can stand for each kind of value.
 var fits = map[Kind]string{
 	Bool:    "a bool",
 	Int:     "an integer type or big.Int",
-	Str:     "a string, or a type with MarshalText and UnmarshalText",
+	Str:     "a string, []byte, or a type with MarshalText and UnmarshalText",
 	List:    "a slice or an array",
 	Tuple:   "a slice, an array or a struct with as many fields",
 	Set:     "a slice, map[T]struct{}, map[T]bool or iter.Seq",
@@ -87,7 +93,7 @@ var fits = map[Kind]string{
 
 func mismatch(t reflect.Type, v Value) error {
 	if v.Kind() == Unserializable {
-		return fmt.Errorf("the trace holds %s, which its writer could not spell out; leave it out with IgnoreState", v.Brief(60))
+		return maskable(fmt.Errorf("the trace holds %s, which its writer could not spell out", v.Brief(60)))
 	}
 	advice := fits[v.Kind()]
 	if v.isOption() {
@@ -99,7 +105,8 @@ func mismatch(t reflect.Type, v Value) error {
 // guard runs a user's method, and turns its panic into an error.
 func guard(t reflect.Type, call func() error) (err error) {
 	defer func() {
-		if r := recover(); r != nil {
+		r := recover()
+		if r != nil {
 			err = fmt.Errorf("a method of %s panicked: %v", t, r)
 		}
 	}()

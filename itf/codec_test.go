@@ -44,6 +44,11 @@ type (
 		Balance   float64  `quint:"-"`
 		Spare     chan int
 	}
+	note struct {
+		Tag   string
+		Value int
+		Spare bool
+	}
 	celsius struct{ degrees int64 }
 )
 
@@ -83,6 +88,8 @@ func TestTable(t *testing.T) {
 		{`true`, true, false},
 		{`"a"`, colour("a"), "b"},
 		{`"10.0.0.1"`, netip.MustParseAddr("10.0.0.1"), netip.MustParseAddr("10.0.0.2")},
+		{`"ab"`, []byte("ab"), []byte("a")},
+		{`[97]`, []byte("a"), []byte("b")},
 		{`[1, 2]`, []int{1, 2}, []int{2, 1}},
 		{`[1, 2]`, [2]int{1, 2}, []int{1, 2, 3}},
 		{`[]`, []int{}, []int{0}},
@@ -116,6 +123,9 @@ func TestTable(t *testing.T) {
 		{`Some(Primary)`, ptr(role(0)), ptr(role(1))},
 		{`Busy(2)`, tagged{"Busy", itf.NewInt(2)}, tagged{"Busy", 3}},
 		{`Idle`, tagged{Tag: "Idle"}, tagged{"Busy", 3}},
+		{`red(1)`, map[string]itf.Value{"tag": itf.NewStr("red"), "value": itf.NewInt(1)},
+			map[string]any{"tag": "red", "value": 2}},
+		{`red(1)`, note{Tag: "red", Value: 1}, note{Tag: "blue", Value: 1}},
 		{`21`, celsius{21}, celsius{22}},
 	} {
 		t.Run(row.spec, func(t *testing.T) {
@@ -225,20 +235,20 @@ func TestMarshalErrors(t *testing.T) {
 		x    any
 		want string
 	}{
-		{literal(`{ x: 1, z: 2 }`), point{}, "z: itf_test.point has no field for it; add one, tag one `quint:\"z\"`, or leave the field out with IgnoreState"},
-		{literal(`{ a: 1 }`), map[string]int{}, "a: the Go map[string]int has no such key; add it, or leave the field out with IgnoreState"},
+		{literal(`{ x: 1, z: 2 }`), point{}, "z: itf_test.point has no field for it; add one, or tag one `quint:\"z\"`"},
+		{literal(`{ a: 1 }`), map[string]int{}, "a: the Go map[string]int has no such key; add it"},
 		{literal(`{ ab: 1 }`), struct{ AB, Ab int }{}, "ab: both AB and Ab of struct { AB int; Ab int } fit it; tag one `quint:\"ab\"`"},
 		{literal(`Map("a" -> [1])`), map[string][]float64{"a": {math.NaN()}}, `["a"][0]: the spec has the int 1, which Go's float64 cannot stand for; use an integer type or big.Int`},
 		{literal(`[1]`), []chan int{nil}, "[0]: the spec has the int 1, which Go's chan int cannot stand for; use an integer type or big.Int"},
 		{literal(`Set(1)`), []func(){nil}, "[*]: the spec has the int 1, which Go's func() cannot stand for; use an integer type or big.Int"},
 		{literal(`[{ n: 1 }]`), []*link{nil}, "[0]: the spec has a record with n, and the Go value is a nil *itf_test.link"},
-		{literal(`{ id: 1 }`), account{}, "id: itf_test.account embeds a nil pointer"},
+		{literal(`{ id: 1 }`), account{}, "id: the way to its Go field leads through a nil *itf_test.base"},
 		{literal(`[1]`), []any{self}, "[0]: the Go value is a cycle of pointers"},
 		{literal(`[A]`), []panicky{0}, "[0]: a method of itf_test.panicky panicked: boom"},
 		{literal(`[Set(1)]`), []iter.Seq[int]{oneThenPanic}, "[0]: the iterator iter.Seq[int] panicked: boom"},
 		{literal(`Some(1)`), 1, "the spec has the variant Some(1), which Go's int cannot stand for; use a pointer"},
 		{literal(`(1, 2, 3)`), point{}, "the spec has the tuple (1, 2, 3), which Go's itf_test.point cannot stand for; use a slice, an array or a struct with as many fields"},
-		{trace.States[0].Vars.Field("x"), []int{1}, "[0]: the trace holds <Int>, which its writer could not spell out; leave it out with IgnoreState"},
+		{trace.States[0].Vars.Field("x"), []int{1}, "[0]: the trace holds <Int>, which its writer could not spell out"},
 	} {
 		_, err := itf.Marshal(row.x, row.spec)
 		if e := (*itf.ValueError)(nil); !errors.As(err, &e) || err.Error() != row.want {

@@ -86,7 +86,11 @@ func (v Value) Equal(w Value) bool {
 	if a == b {
 		return true
 	}
-	if a == nil || b == nil || a.hash != b.hash || a.kind != b.kind || a.num != b.num || a.str != b.str || len(a.items) != len(b.items) {
+	if a == nil || b == nil || a.hash != b.hash {
+		return false
+	}
+	sameHead := a.kind == b.kind && a.num == b.num && a.str == b.str
+	if !sameHead || len(a.items) != len(b.items) {
 		return false
 	}
 	if slices.EqualFunc(a.items, b.items, Value.Equal) {
@@ -112,7 +116,8 @@ func (v Value) distinct() Value {
 	var kept []Value
 	for i := range v.Len() {
 		at := i * stride
-		switch first := v.n.find(v.n.items[at], nil) == i; {
+		first := v.n.find(v.n.items[at], nil) == i
+		switch {
 		case !first && kept == nil:
 			kept = slices.Clone(v.n.items[:at])
 		case first && kept != nil:
@@ -134,8 +139,9 @@ func Compare(v, w Value) int {
 	if v.n.kind == Int && (v.n.str != "" || w.n.str != "") {
 		return v.BigInt().Cmp(w.BigInt())
 	}
-	if c := cmp.Or(cmp.Compare(v.n.num, w.n.num), strings.Compare(v.n.str, w.n.str)); c != 0 || v.Equal(w) {
-		return c
+	order := cmp.Or(cmp.Compare(v.n.num, w.n.num), strings.Compare(v.n.str, w.n.str))
+	if order != 0 || v.Equal(w) {
+		return order
 	}
 	return slices.CompareFunc(v.sorted(), w.sorted(), Compare)
 }

@@ -10,47 +10,84 @@ import (
 // Field is a named part of a Go struct or string-keyed map.
 type Field struct {
 	Name string
-	// Exact is set if Name is a tag or a key, and not a Go identifier.
+	// Exact is set if Name is spelled as the spec's, being a key or a name that
+	// the field was given, and not a Go identifier.
 	Exact bool
-	Value any
+
+	value reflect.Value // the entry, or the struct that has the field
+	field *goField
+}
+
+// Value returns the field for [Codec.Marshal], with its static type and without
+// copying it. A struct's other fields are never touched.
+func (f Field) Value() (reflect.Value, error) {
+	if f.field == nil {
+		return f.value, nil
+	}
+	rv, err := f.field.read(f.value)
+	if err == nil && !f.field.hidden {
+		rv = exposed(rv)
+	}
+	return rv, err
 }
 
 // Fields returns the fields of a struct, unexported and promoted ones included,
 // the entries of a string-keyed map, or the fields of a record that x is or
 // marshals itself as. Pointers are followed.
-func Fields(x any) (fields []Field, err error) {
+func (c *Codec) Fields(x any) ([]Field, error) {
 	rv := reflected(x)
-	for hops := 0; (rv.Kind() == reflect.Pointer || rv.Kind() == reflect.Interface) && hops < maxHops; hops++ {
-		rv = rv.Elem()
-	}
 	if !rv.IsValid() {
 		return nil, fmt.Errorf("expected a struct or a map with string keys, found a nil %T", x)
 	}
-	switch t := typeOf(rv.Type()); {
+	given := rv.Type()
+	for hops := 0; isIndirect(rv.Kind()) && hops < maxHops; hops++ {
+		rv = rv.Elem()
+	}
+	if !rv.IsValid() {
+		return nil, fmt.Errorf("expected a struct or a map with string keys, found a nil %s", given)
+	}
+	t := c.catalog().typeOf(rv.Type())
+	switch {
 	case t.isValue || t.marshaler:
-		v, _, err := (&encoder{codec: new(Codec)}).custom(rv, t, Value{})
-		if err == nil && v.Kind() != Record {
-			err = fmt.Errorf("expected a record, found %s", v.Describe())
-		}
-		for name, field := range v.Fields() {
-			fields = append(fields, Field{name, true, field})
-		}
-		return fields, err
-	case t.kind == reflect.Map && t.key.kind == reflect.String:
-		for key, value := range rv.Seq2() {
-			fields = append(fields, Field{key.String(), true, value.Interface()})
-		}
-		slices.SortFunc(fields, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
+		return recordFields(rv, t)
+	case t.isStringMap():
+		return mapFields(rv), nil
 	case t.kind == reflect.Struct:
-		rv, fields = addressable(rv), make([]Field, 0, len(t.fields))
-		for _, f := range t.fields {
-			takes := func(other *goField) bool { return other.tagged && !f.tagged && SameName(other.name, f.name) }
-			if field, err := f.read(rv); err == nil && !slices.ContainsFunc(t.fields, takes) {
-				fields = append(fields, Field{f.name, f.tagged, exposed(field).Interface()})
-			}
-		}
-	default:
-		return nil, fmt.Errorf("expected a struct or a map with string keys, found %T", x)
+		return structFields(addressable(rv), t), nil
+	}
+	return nil, fmt.Errorf("expected a struct or a map with string keys, found %s", given)
+}
+
+func recordFields(rv reflect.Value, t *goType) (fields []Field, err error) {
+	v, err := ownValue(rv, t)
+	if err != nil {
+		return nil, err
+	}
+	v = v.AsRecord()
+	if v.Kind() != Record {
+		return nil, fmt.Errorf("expected a record, found %s", v.Describe())
+	}
+	for name, field := range v.Fields() {
+		fields = append(fields, Field{Name: name, Exact: true, value: reflect.ValueOf(field)})
 	}
 	return fields, nil
+}
+
+func mapFields(rv reflect.Value) (fields []Field) {
+	for key, value := range rv.Seq2() {
+		fields = append(fields, Field{Name: key.String(), Exact: true, value: value})
+	}
+	slices.SortFunc(fields, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
+	return fields
+}
+
+func structFields(rv reflect.Value, t *goType) []Field {
+	fields := make([]Field, 0, len(t.fields))
+	for _, f := range t.fields {
+		takesName := func(other *goField) bool { return other.exact && SameName(other.name, f.name) }
+		if f.exact || !slices.ContainsFunc(t.fields, takesName) {
+			fields = append(fields, Field{Name: f.name, Exact: f.exact, value: rv, field: f})
+		}
+	}
+	return fields
 }

@@ -2,51 +2,123 @@ package itf
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
+	"sync/atomic"
 	"unsafe"
 )
 
+// goStruct is the part of a goType that only a struct has.
+type goStruct struct {
+	fields     []*goField // with the promoted ones, and those of a table of names
+	direct     []*goField // in declaration order
+	components []*goField // what stands for a tuple
+	tag, value *goField   // of a struct that has both
+	hidden     bool       // some field can only be read through its address
+	stringers  []int      // the embedded fields that have a String method
+	layouts    atomic.Pointer[[]layout]
+}
+
 type goField struct {
-	index  []int
+	selector
 	offset uintptr
 	typ    *goType
-	name   string // the tag, or else the Go name
-	tagged bool
+	name   string
+	exact  bool // name is the spec's, from a tag or a table, and not the Go name
 	hidden bool
 }
 
+// maxComponents bounds the tuples whose components can be named.
+const maxComponents = 64
+
 func (g *goType) studyFields(made map[reflect.Type]*goType) {
 	for _, f := range reflect.VisibleFields(g.Type) {
+		promoted := len(f.Index) > 1
+		if f.Anonymous && !promoted && receiver(f.Type).Implements(reflect.TypeFor[fmt.Stringer]()) {
+			g.stringers = append(g.stringers, f.Index[0])
+		}
 		tag := f.Tag.Get("quint")
 		if f.Name == "_" || tag == "-" {
 			continue
 		}
-		typ := study(f.Type, made)
+		typ := g.catalog.study(f.Type, made)
 		field := &goField{
-			index: f.Index, offset: f.Offset, typ: typ, name: cmp.Or(tag, f.Name), tagged: tag != "",
-			hidden: len(f.Index) > 1 || !f.IsExported() && !typ.predeclared,
+			selector: selector{index: f.Index}, offset: f.Offset, typ: typ,
+			name: cmp.Or(tag, f.Name), exact: tag != "",
+			hidden: promoted || !f.IsExported() && !typ.predeclared,
 		}
-		g.hidden = g.hidden || field.hidden
 		g.fields = append(g.fields, field)
-		if len(f.Index) == 1 {
+		if !promoted {
 			g.direct = append(g.direct, field)
 		}
 	}
+	g.applyNames(made)
+	g.hidden = slices.ContainsFunc(g.fields, func(f *goField) bool { return f.hidden })
+	g.findComponents()
 	tag, _ := g.field("tag")
 	value, _ := g.field("value")
-	if tag != nil && value != nil && len(g.direct) == 2 && (tag.typ.kind == reflect.String || tag.typ.stringer) {
+	if tag != nil && value != nil && tag.typ.spellsTag() {
 		g.tag, g.value = tag, value
 	}
 }
 
-// field returns the struct field for a record's field: the tagged one, else the
-// least deeply embedded of that name, else of those the one spelled alike.
+// applyNames adds the fields of the type's table. They replace those that had
+// their names, and a field that is renamed loses its own.
+func (g *goType) applyNames(made map[reflect.Type]*goType) {
+	var added []*goField
+	for _, named := range g.catalog.fields[g.Type] {
+		typ := g.catalog.study(named.selector.result, made)
+		field := &goField{selector: named.selector, typ: typ, name: named.name, exact: true, hidden: true}
+		isRenamed := func(f *goField) bool { return field.calls == nil && slices.Equal(f.index, field.index) }
+		i := slices.IndexFunc(g.direct, isRenamed)
+		if i >= 0 {
+			field.offset = g.direct[i].offset
+			g.direct[i] = field
+		} else if field.isDirect() {
+			field.offset = g.Field(field.index[0]).Offset // its tag had hidden it
+		}
+		g.fields = slices.DeleteFunc(g.fields, func(f *goField) bool { return isRenamed(f) || f.name == field.name })
+		added = append(added, field)
+	}
+	g.fields = append(g.fields, added...)
+}
+
+// findComponents takes the fields named _1, _2, ... or else all in their order.
+func (g *goType) findComponents() {
+	for len(g.components) < maxComponents {
+		name := component(len(g.components))
+		i := slices.IndexFunc(g.fields, func(f *goField) bool { return f.exact && f.name == name })
+		if i < 0 {
+			break
+		}
+		g.components = append(g.components, g.fields[i])
+	}
+	if len(g.components) < 2 {
+		g.components = g.direct
+	}
+}
+
+// isDirect reports whether the field is one of the struct's own.
+func (f *goField) isDirect() bool { return f.calls == nil && len(f.index) == 1 }
+
+func (f *goField) standsFor(name string) bool {
+	if f.exact {
+		return f.name == name
+	}
+	return SameName(f.name, name)
+}
+
+// errNoField marks a record's field that a struct lacks.
+var errNoField = errors.New("has no field for it")
+
+// field returns the struct field for a record's field: the one that was given
+// that name, else the least deeply embedded, else of those the one spelled alike.
 func (g *goType) field(name string) (*goField, error) {
 	rank := func(f *goField) int {
 		switch {
-		case f.tagged:
+		case f.exact:
 			return len(f.index) - 1000
 		case f.name == name:
 			return 2 * len(f.index)
@@ -56,7 +128,7 @@ func (g *goType) field(name string) (*goField, error) {
 	var best, rival *goField
 	for _, f := range g.fields {
 		switch {
-		case f.tagged && f.name != name || !f.tagged && !SameName(f.name, name):
+		case !f.standsFor(name):
 		case best == nil || rank(f) < rank(best):
 			best, rival = f, nil
 		case rank(f) == rank(best):
@@ -65,7 +137,7 @@ func (g *goType) field(name string) (*goField, error) {
 	}
 	switch {
 	case best == nil:
-		return nil, fmt.Errorf("%s has no field for it; add one, tag one `quint:%q`, or leave the field out with IgnoreState", g.Type, name)
+		return nil, fmt.Errorf("%s %w; add one, or tag one `quint:%q`", g.Type, errNoField, name)
 	case rival != nil:
 		return nil, fmt.Errorf("both %s and %s of %s fit it; tag one `quint:%q`", best.name, rival.name, g.Type, name)
 	}
@@ -77,6 +149,9 @@ type layout struct {
 	names  []uint64 // their hashes
 	fields []*goField
 }
+
+// maxLayouts is how many sorts of record a struct type remembers.
+const maxLayouts = 16
 
 func (l *layout) fits(items []Value) bool {
 	if 2*len(l.names) != len(items) {
@@ -93,8 +168,9 @@ func (l *layout) fits(items []Value) bool {
 // fieldsFor returns the struct's field for each of a record's, or nil for it.
 func (g *goType) fieldsFor(record Value) []*goField {
 	var known []layout
-	if p := g.layouts.Load(); p != nil {
-		known = *p
+	stored := g.layouts.Load()
+	if stored != nil {
+		known = *stored
 	}
 	for i := range known {
 		if known[i].fits(record.n.items) {
@@ -107,7 +183,7 @@ func (g *goType) fieldsFor(record Value) []*goField {
 		f, _ := g.field(name.str)
 		l.names, l.fields = append(l.names, name.hash), append(l.fields, f)
 	}
-	more := slices.Concat([]layout{l}, known[:min(len(known), 15)])
+	more := slices.Concat([]layout{l}, known[:min(len(known), maxLayouts-1)])
 	g.layouts.Store(&more)
 	return l.fields
 }
@@ -133,25 +209,6 @@ func (g *goType) wraps(payload Value) bool {
 	return false
 }
 
-// addressable returns rv, or a copy of it that has an address.
-func addressable(rv reflect.Value) reflect.Value {
-	if rv.CanAddr() {
-		return rv
-	}
-	c := reflect.New(rv.Type()).Elem()
-	c.Set(rv)
-	return c
-}
-
-// exposed returns an addressable value without the restrictions of an
-// unexported field.
-func exposed(rv reflect.Value) reflect.Value {
-	if rv.CanSet() {
-		return rv
-	}
-	return reflect.NewAt(rv.Type(), unsafe.Pointer(rv.UnsafeAddr())).Elem()
-}
-
 // open prepares a struct for reading its fields.
 func (g *goType) open(rv reflect.Value) reflect.Value {
 	if g.hidden {
@@ -160,31 +217,13 @@ func (g *goType) open(rv reflect.Value) reflect.Value {
 	return rv
 }
 
-// read returns the field of an opened struct.
+// read returns the field of an opened struct, without copying it.
 func (f *goField) read(rv reflect.Value) (reflect.Value, error) {
-	if !f.hidden {
+	switch {
+	case !f.hidden:
 		return rv.Field(f.index[0]), nil
-	}
-	if len(f.index) == 1 {
+	case f.isDirect():
 		return reflect.NewAt(f.typ.Type, unsafe.Add(unsafe.Pointer(rv.UnsafeAddr()), f.offset)).Elem(), nil
 	}
-	field, err := rv.FieldByIndexErr(f.index)
-	if err != nil {
-		return field, fmt.Errorf("%s embeds a nil pointer", rv.Type())
-	}
-	return exposed(field), nil
-}
-
-// write returns the field of an addressable struct, making what embeds it.
-func (f *goField) write(rv reflect.Value) reflect.Value {
-	for _, i := range f.index {
-		if rv.Kind() == reflect.Pointer {
-			if rv.IsNil() {
-				rv.Set(reflect.New(rv.Type().Elem()))
-			}
-			rv = rv.Elem()
-		}
-		rv = exposed(rv.Field(i))
-	}
-	return rv
+	return f.follow(rv)
 }

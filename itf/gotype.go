@@ -6,18 +6,19 @@ import (
 	"math/big"
 	"reflect"
 	"strings"
-	"sync"
 	"sync/atomic"
 )
 
 // goType is what marshalling needs to know about a Go type, worked out once.
 type goType struct {
 	reflect.Type
+	catalog   *catalog
 	kind      reflect.Kind
 	size      uintptr
-	name      string // without type arguments
+	name      string // the tag that it was given, or else its own without type arguments
 	elem, key *goType
-	yields    int // 1 for an iter.Seq, of elem; 2 for an iter.Seq2, of key and elem
+	yields    int        // 1 for an iter.Seq, of elem; 2 for an iter.Seq2, of key and elem
+	constants []constant // of an enum that has a table of tags
 
 	// Methods of the type or of its pointer.
 	marshaler, text, stringer bool
@@ -27,30 +28,22 @@ type goType struct {
 	predeclared    bool // a scalar such as int or string
 	sum            bool // an interface with methods
 
-	fields     []*goField // with the promoted ones
-	direct     []*goField // in declaration order
-	hidden     bool       // some field can only be read through its address
-	tag, value *goField   // of a {Tag, Value} struct
-	layouts    atomic.Pointer[[]layout]
-	held       [4]atomic.Pointer[goType] // the first types that an interface held
-	lastTag    atomic.Pointer[string]    // a tag that the type is named as
+	goStruct
+
+	held    [4]atomic.Pointer[goType] // the first types that an interface held
+	lastTag atomic.Pointer[string]    // a tag that the type is named as
 }
 
-var (
-	goTypes     sync.Map // reflect.Type to *goType
-	goTypesLock sync.Mutex
-)
-
-func typeOf(t reflect.Type) *goType {
-	if g, ok := goTypes.Load(t); ok {
+func (c *catalog) typeOf(t reflect.Type) *goType {
+	if g, ok := c.types.Load(t); ok {
 		return g.(*goType)
 	}
-	goTypesLock.Lock()
-	defer goTypesLock.Unlock()
+	c.lock.Lock()
+	defer c.lock.Unlock()
 	made := map[reflect.Type]*goType{}
-	g := study(t, made)
+	g := c.study(t, made)
 	for t, g := range made {
-		goTypes.Store(t, g)
+		c.types.Store(t, g)
 	}
 	return g
 }
@@ -60,18 +53,20 @@ func (g *goType) holding(t reflect.Type) *goType {
 	for i := range g.held {
 		h := g.held[i].Load()
 		if h == nil {
-			h = typeOf(t)
+			h = g.catalog.typeOf(t)
 			g.held[i].Store(h)
 		}
 		if h.Type == t {
 			return h
 		}
 	}
-	return typeOf(t)
+	return g.catalog.typeOf(t)
 }
 
-func study(t reflect.Type, made map[reflect.Type]*goType) *goType {
-	if g, ok := goTypes.Load(t); ok {
+// study works out a type and those that it is made of. The new ones stay in made
+// until all are complete.
+func (c *catalog) study(t reflect.Type, made map[reflect.Type]*goType) *goType {
+	if g, ok := c.types.Load(t); ok {
 		return g.(*goType)
 	}
 	if g, ok := made[t]; ok {
@@ -79,7 +74,7 @@ func study(t reflect.Type, made map[reflect.Type]*goType) *goType {
 	}
 	pointer := reflect.PointerTo(t)
 	g := &goType{
-		Type: t, kind: t.Kind(), size: t.Size(),
+		Type: t, catalog: c, kind: t.Kind(), size: t.Size(), constants: c.constants[t],
 		marshaler:   pointer.Implements(reflect.TypeFor[Marshaler]()),
 		text:        pointer.Implements(reflect.TypeFor[encoding.TextMarshaler]()),
 		stringer:    pointer.Implements(reflect.TypeFor[fmt.Stringer]()),
@@ -88,20 +83,23 @@ func study(t reflect.Type, made map[reflect.Type]*goType) *goType {
 		isBig:       t.Kind() == reflect.Struct && t.ConvertibleTo(reflect.TypeFor[big.Int]()),
 	}
 	g.name, _, _ = strings.Cut(t.Name(), "[")
+	if tag, ok := c.typeTags[t]; ok {
+		g.name = tag
+	}
 	g.predeclared = g.name != "" && t.PkgPath() == "" && g.kind != reflect.Interface
 	made[t] = g
 	switch g.kind {
 	case reflect.Map:
-		g.key, g.elem = study(t.Key(), made), study(t.Elem(), made)
+		g.key, g.elem = c.study(t.Key(), made), c.study(t.Elem(), made)
 	case reflect.Pointer, reflect.Slice, reflect.Array:
-		g.elem = study(t.Elem(), made)
+		g.elem = c.study(t.Elem(), made)
 	case reflect.Interface:
 		g.sum = t.NumMethod() > 0
 	case reflect.Func:
 		if t.CanSeq() || t.CanSeq2() {
 			yield := t.In(0)
 			g.yields = yield.NumIn()
-			g.key, g.elem = study(yield.In(0), made), study(yield.In(g.yields-1), made)
+			g.key, g.elem = c.study(yield.In(0), made), c.study(yield.In(g.yields-1), made)
 		}
 	case reflect.Struct:
 		g.studyFields(made)
@@ -111,7 +109,8 @@ func study(t reflect.Type, made map[reflect.Type]*goType) *goType {
 
 // namedAs reports whether the type is named as a variant's tag.
 func (g *goType) namedAs(tag string) bool {
-	if last := g.lastTag.Load(); last != nil && *last == tag {
+	last := g.lastTag.Load()
+	if last != nil && *last == tag {
 		return true
 	}
 	if g.name == "" || g.PkgPath() == "" || !SameName(g.name, tag) {
@@ -122,5 +121,40 @@ func (g *goType) namedAs(tag string) bool {
 	return true
 }
 
-// method returns rv as an interface that it or its pointer implements.
-func method[I any](rv reflect.Value) I { return addressable(rv).Addr().Interface().(I) }
+// carries reports whether the type holds the payload of a variant, by being named
+// as its tag. Only a struct can hold no payload.
+func (g *goType) carries(variant Value) bool {
+	return g.namedAs(variant.n.str) && (g.kind == reflect.Struct || !variant.Payload().IsUnit())
+}
+
+// spellsOption reports whether the type is named Some or None, so that a pointer
+// to it is not itself the option.
+func (g *goType) spellsOption() bool { return g.namedAs("Some") || g.namedAs("None") }
+
+// spellsTag reports whether a value of the type can be the text of a tag.
+func (g *goType) spellsTag() bool {
+	return g.kind == reflect.String || g.stringer || g.constants != nil
+}
+
+func (g *goType) isInteger() bool {
+	return reflect.Int <= g.kind && g.kind <= reflect.Uintptr || g.isBig
+}
+
+func (g *goType) isBytes() bool { return g.kind == reflect.Slice && g.elem.kind == reflect.Uint8 }
+
+func (g *goType) isSequence() bool { return g.kind == reflect.Slice || g.kind == reflect.Array }
+
+func (g *goType) isStringMap() bool { return g.kind == reflect.Map && g.key.kind == reflect.String }
+
+func (g *goType) holdsSet() bool {
+	if g.kind == reflect.Map {
+		return g.elem.kind == reflect.Bool || g.elem.kind == reflect.Struct && g.elem.NumField() == 0
+	}
+	return g.isSequence() || g.yields == 1
+}
+
+func (g *goType) holdsMap() bool { return g.kind == reflect.Map || g.yields == 2 }
+
+func (g *goType) holdsTuple(length int) bool {
+	return g.kind == reflect.Struct && len(g.components) == length
+}

@@ -22,7 +22,7 @@ import (
 // type's interface, which `any` forgets: pass reflect.ValueOf(&event).Elem().
 func Marshal(x any, like Value) (Value, error) { return new(Codec).Marshal(x, like) }
 
-// Marshal is [Marshal] with the codec's translations.
+// Marshal is [Marshal] with the codec's names and translations.
 func (c *Codec) Marshal(x any, like Value) (Value, error) {
 	e := encoders.Get().(*encoder)
 	e.codec, e.guesses, e.probing, e.stack = c, 0, false, e.stack[:0]
@@ -87,7 +87,7 @@ func (e *encoder) any(x any, like Value) (Value, error) {
 	if !rv.CanInterface() {
 		return Value{}, errors.New("the reflect.Value comes from an unexported field; pass the struct instead")
 	}
-	return e.encode(rv, typeOf(rv.Type()), like)
+	return e.encode(rv, e.codec.catalog().typeOf(rv.Type()), like)
 }
 
 func (e *encoder) encode(rv reflect.Value, t *goType, like Value) (Value, error) {
@@ -101,23 +101,20 @@ func (e *encoder) encode(rv reflect.Value, t *goType, like Value) (Value, error)
 	}
 	member := false // of a sum type, being held by an interface with methods
 	for range maxHops {
-		if t.isValue || t.isReflected || t.marshaler || len(e.codec.Translations) > 0 {
-			if v, ok, err := e.custom(rv, t, like); ok {
-				return v, err
-			}
+		if e.isCustom(t) {
+			return e.custom(rv, t, like)
 		}
 		switch {
-		case t.kind != reflect.Pointer && t.kind != reflect.Interface:
-			if like.n.kind == Variant {
-				return e.sum(rv, t, like, member)
-			}
+		case !isIndirect(t.kind) && like.n.kind == Variant:
+			return e.sum(rv, t, like, member)
+		case !isIndirect(t.kind):
 			return e.plain(rv, t, like)
 		case rv.IsNil():
 			return e.nothing(t.Type, like)
 		case t.kind == reflect.Interface:
 			content := rv.Elem()
 			held := t.holding(content.Type())
-			if t.sum && like.Tag() == "Some" && !held.spellsOption() && (held.kind != reflect.Pointer || !held.elem.spellsOption()) && !held.marshaler && held.tag == nil {
+			if t.sum && like.Tag() == "Some" && !held.makesOwnOption() {
 				return e.some(rv, t, like)
 			}
 			rv, t, member = content, held, t.sum
@@ -135,76 +132,63 @@ func (e *encoder) some(rv reflect.Value, t *goType, like Value) (Value, error) {
 	return e.tagged("Some", like, func(payload Value) (Value, error) { return e.encode(rv, t, payload) })
 }
 
-// spellsOption reports whether a pointer to the type is not itself the option.
-func (g *goType) spellsOption() bool { return g.namedAs("Some") || g.namedAs("None") }
+// makesOwnOption reports whether a member of a sum type can say Some itself.
+// Any other is the payload of a Some, as its interface is not nil.
+func (g *goType) makesOwnOption() bool {
+	if g.kind == reflect.Pointer {
+		return g.elem.spellsOption()
+	}
+	return g.spellsOption() || g.marshaler || g.isTagValuePair()
+}
 
-// custom encodes a value that is not read by the table, and reports whether rv is one.
-func (e *encoder) custom(rv reflect.Value, t *goType, like Value) (v Value, ok bool, err error) {
-	switch tr := e.codec.translation(t.Type); {
-	case tr != nil:
-		x, err := tr.ToSpec(rv.Interface())
+// isCustom reports whether a type is not read by the table of values.
+func (e *encoder) isCustom(t *goType) bool {
+	return t.isValue || t.isReflected || t.marshaler || e.codec.translation(t.Type) != nil
+}
+
+func (e *encoder) custom(rv reflect.Value, t *goType, like Value) (Value, error) {
+	translation := e.codec.translation(t.Type)
+	switch {
+	case translation != nil:
+		x, err := translation.ToSpec(rv.Interface())
 		if err != nil {
-			return v, true, err
+			return Value{}, err
 		}
-		v, err = e.any(x, like)
-		return v, true, err
+		return e.any(x, like)
 	case t.isReflected:
-		v, err = e.any(rv.Interface(), like)
-		return v, true, err
-	case t.isValue:
+		return e.any(rv.Interface(), like)
+	}
+	v, err := ownValue(rv, t)
+	return overlay(v, like), err
+}
+
+// ownValue returns the value that a Value is, or that a Marshaler gives.
+func ownValue(rv reflect.Value, t *goType) (v Value, err error) {
+	if t.isValue {
 		v = rv.Interface().(Value)
-	case t.marshaler:
-		err = guard(t.Type, func() (err error) { v, err = method[Marshaler](rv).MarshalITF(); return err })
-	default:
-		return v, false, nil
+	} else {
+		err = guard(t.Type, func() (err error) {
+			v, err = method[Marshaler](rv).MarshalITF()
+			return err
+		})
 	}
 	if err == nil && v.n == nil {
 		err = errors.New("the Go value is the zero itf.Value")
 	}
-	return overlay(v, like), true, err
-}
-
-// overlay masks in v what is masked in like.
-func overlay(v, like Value) Value {
-	switch {
-	case like.Kind() == Masked || v.Equal(like):
-		return like
-	case v.Kind() != like.Kind():
-		return v
-	case v.Kind() == Record:
-		fields := map[string]Value{}
-		for name, field := range like.Fields() {
-			if field == mask {
-				fields[name] = mask
-			}
-		}
-		for name, field := range v.Fields() {
-			fields[name] = overlay(field, like.Field(name))
-		}
-		return NewRecord(fields)
-	}
-	if v.Kind() != Set {
-		return v.Transform(func(at Segment, child Value) Value { return overlay(child, like.Child(at)) })
-	}
-	guides := like.n.guides()
-	return v.Transform(func(_ Segment, element Value) Value {
-		for _, guide := range guides {
-			if masked := overlay(element, like.At(guide)); like.n.find(masked, nil) >= 0 {
-				return masked
-			}
-		}
-		return element
-	})
+	return v, err
 }
 
 // nothing encodes a nil pointer or interface.
 func (e *encoder) nothing(t reflect.Type, like Value) (Value, error) {
-	switch kind := like.Kind(); {
+	kind := like.Kind()
+	specMayBeEmpty := kind == List || kind == Set || kind == Map || like.IsUnit()
+	goMayBeEmpty := t.Kind() == reflect.Interface || t.Elem().Kind() == reflect.Slice || t.Elem().Kind() == reflect.Map
+	switch {
 	case kind == Masked:
 		return like, nil
 	case kind == Absent || like.isOption():
 		return e.bare("None", like), nil
-	case (kind == List || kind == Set || kind == Map || like.IsUnit()) && (t.Kind() == reflect.Interface || t.Elem().Kind() == reflect.Slice || t.Elem().Kind() == reflect.Map):
+	case specMayBeEmpty && goMayBeEmpty:
 		return e.pop(kind, len(e.stack), like), nil
 	}
 	return Value{}, fmt.Errorf("the spec has %s, and the Go value is a nil %s", like.Describe(), t)
@@ -212,26 +196,40 @@ func (e *encoder) nothing(t reflect.Type, like Value) (Value, error) {
 
 // plain encodes a value that is no pointer or interface, as like is no variant.
 func (e *encoder) plain(rv reflect.Value, t *goType, like Value) (Value, error) {
-	switch kind := like.n.kind; {
-	case kind == Int && (rv.CanInt() || rv.CanUint() || t.isBig):
+	kind := like.n.kind
+	switch {
+	case kind == Int && t.isInteger():
 		return e.integer(rv, like), nil
-	case kind == Str && t.text:
-		text, err := marshalText(rv)
-		return e.str(text, like), err
-	case kind == Str && t.kind == reflect.String:
-		return e.str(rv.String(), like), nil
+	case kind == Str:
+		return e.text(rv, t, like)
 	case kind == Bool && t.kind == reflect.Bool:
 		return e.shared(NewBool(rv.Bool()), like), nil
 	case kind == Record && t.kind == reflect.Struct:
 		return e.structFields(rv, t, t.fieldsFor(like), like)
-	case kind == Record && t.kind == reflect.Map && t.key.kind == reflect.String:
+	case kind == Record && t.isStringMap():
 		return e.mapRecord(rv, t, like)
-	case (kind == List || kind == Tuple) && (t.kind == reflect.Slice || t.kind == reflect.Array):
+	case (kind == List || kind == Tuple) && t.isSequence():
 		return e.sequence(rv, t, like)
-	case kind == Tuple && t.kind == reflect.Struct && len(t.direct) == like.Len():
-		return e.structFields(rv, t, t.direct, like)
+	case kind == Tuple && t.holdsTuple(like.Len()):
+		return e.structFields(rv, t, t.components, like)
 	case kind == Set && t.holdsSet(), kind == Map && t.holdsMap():
 		return e.unordered(rv, t, like)
+	}
+	return Value{}, mismatch(t.Type, like)
+}
+
+// text encodes a value as a string.
+func (e *encoder) text(rv reflect.Value, t *goType, like Value) (Value, error) {
+	switch {
+	case t.constants != nil:
+		return e.constant(rv, t, like), nil
+	case t.text:
+		text, err := marshalText(rv)
+		return e.str(text, like), err
+	case t.kind == reflect.String:
+		return e.str(rv.String(), like), nil
+	case t.isBytes():
+		return e.str(string(rv.Bytes()), like), nil
 	}
 	return Value{}, mismatch(t.Type, like)
 }
@@ -276,108 +274,4 @@ func marshalText(rv reflect.Value) (text string, err error) {
 		return err
 	})
 	return text, err
-}
-
-// structFields encodes the given fields as the parts of a record or tuple.
-func (e *encoder) structFields(rv reflect.Value, t *goType, fields []*goField, like Value) (Value, error) {
-	rv = t.open(rv)
-	base, items, stride := len(e.stack), like.n.items, like.n.kind.stride()
-	for i, f := range fields {
-		at := (i+1)*stride - 1
-		v := items[at]
-		var err error
-		switch {
-		case v == mask:
-		case f == nil:
-			_, err = t.field(items[2*i].n.str)
-		case !f.hidden && f.typ.predeclared && isPlainly(rv.Field(f.index[0]), v.n):
-			continue
-		default:
-			v, err = e.field(rv, f, v)
-		}
-		if err != nil {
-			return Value{}, Under(err, like.address(i))
-		}
-		if v != items[at] {
-			if len(e.stack) == base {
-				e.stack = append(e.stack, items...)
-			}
-			e.stack[base+at] = v
-		}
-	}
-	if len(e.stack) == base {
-		return like, nil
-	}
-	return e.pop(like.n.kind, base, like), nil
-}
-
-// isPlainly is a shortcut for the commonest fields: it reports whether rv is a
-// string or an int that agrees with like.
-func isPlainly(rv reflect.Value, like *node) bool {
-	if rv.Kind() == reflect.String {
-		return like.kind == Str && like.str == rv.String()
-	}
-	return rv.Kind() == reflect.Int && like.kind == Int && like.str == "" && like.num == rv.Int()
-}
-
-func (e *encoder) field(rv reflect.Value, f *goField, like Value) (Value, error) {
-	field, err := f.read(rv)
-	if err != nil {
-		return Value{}, err
-	}
-	return e.encode(field, f.typ, like)
-}
-
-// mapRecord encodes a string-keyed map as a record.
-func (e *encoder) mapRecord(rv reflect.Value, t *goType, like Value) (Value, error) {
-	base, found := len(e.stack), 0
-	for i := range like.Len() {
-		name, v := like.n.items[2*i], like.At(i)
-		var err error
-		if entry := rv.MapIndex(reflect.ValueOf(name.n.str).Convert(t.key.Type)); entry.IsValid() {
-			found++
-			v, err = e.encode(entry, t.elem, v)
-		} else if v != mask {
-			err = fmt.Errorf("the Go %s has no such key; add it, or leave the field out with IgnoreState", t.Type)
-		}
-		if err != nil {
-			return Value{}, Under(err, like.address(i))
-		}
-		e.stack = append(e.stack, name, v)
-	}
-	if found < rv.Len() {
-		for key, entry := range rv.Seq2() {
-			if like.n.field(key.String()) < 0 {
-				v := e.guess(entry, t.elem, 0)
-				e.stack = append(e.stack, e.scalar(Str, 0, key.String()), v)
-			}
-		}
-		sortFields(e.stack[base:])
-	}
-	return e.pop(Record, base, like), nil
-}
-
-func (e *encoder) sequence(rv reflect.Value, t *goType, like Value) (Value, error) {
-	base, guides := len(e.stack), like.n.items
-	for i := range rv.Len() {
-		var v Value
-		var err error
-		if i >= len(guides) {
-			v = e.extra(rv.Index(i), t.elem, like.At(len(guides)-1))
-		} else if v, err = e.encode(rv.Index(i), t.elem, guides[i]); err != nil {
-			return Value{}, Under(err, like.address(i))
-		}
-		e.stack = append(e.stack, v)
-	}
-	return e.pop(like.n.kind, base, like), nil
-}
-
-// extra encodes a part that the spec lacks, guided by a sibling if that works.
-func (e *encoder) extra(rv reflect.Value, t *goType, sibling Value) Value {
-	start := e.mark()
-	if v, err := e.encode(rv, t, sibling); err == nil {
-		return v
-	}
-	e.rewind(start)
-	return e.guess(rv, t, 0)
 }

@@ -1,91 +1,29 @@
 package itf
 
+// This file compares a Go collection with a set, or with the keys of a map.
+//
+// In a list, an element's position gives its guide. In a set nothing does, and
+// yet a Go value needs a guide to become a spec value that can be looked up. Any
+// element with the shape of its counterpart serves, so one of each is tried.
+//
+// Say the spec has Set(Noop, Put({ key: "a" }), Put({ key: "b" })), and Go has
+// []op{put{"b"}, put{"c"}}. The guides are Noop and Put({ key: "a" }).
+//
+//   - By Noop, put{"b"} gives nothing of use. By Put({ key: "a" }) it gives
+//     Put({ key: "b" }), which the set has, so it takes that element's slot.
+//   - put{"c"} gives Put({ key: "c" }), which the set lacks. It is surplus.
+//
+// The result is the filled slots and the surplus: Set(Put({ key: "b" }),
+// Put({ key: "c" })). If all slots are filled and there is no surplus, it is the
+// spec's own set, and nothing has been built.
+
 import (
 	"cmp"
-	"fmt"
 	"hash/maphash"
-	"iter"
 	"reflect"
 	"slices"
 	"unsafe"
 )
-
-func (g *goType) holdsSet() bool {
-	switch g.kind {
-	case reflect.Slice, reflect.Array:
-		return true
-	case reflect.Map:
-		return g.elem.kind == reflect.Bool || g.elem.kind == reflect.Struct && g.elem.NumField() == 0
-	}
-	return g.yields == 1
-}
-
-func (g *goType) holdsMap() bool { return g.kind == reflect.Map || g.yields == 2 }
-
-// maxSurplus is how many elements past the spec's are drawn from an iterator,
-// which may be endless.
-const maxSurplus = 10_000
-
-// contents yields a collection's keys and values or, as a set, its elements as
-// keys. They are valid until the next is yielded. An iterator's panic ends them,
-// and is stored in failed.
-func contents(rv reflect.Value, t *goType, asSet bool, expected int, failed *error) iter.Seq2[reflect.Value, reflect.Value] {
-	return func(yield func(key, value reflect.Value) bool) {
-		switch {
-		case t.kind == reflect.Slice || t.kind == reflect.Array:
-			for i := 0; i < rv.Len() && yield(rv.Index(i), reflect.Value{}); i++ {
-			}
-		case rv.IsNil():
-		case t.kind == reflect.Map:
-			key, value := reflect.New(t.key.Type).Elem(), reflect.New(t.elem.Type).Elem()
-			var state reflect.MapIter // MapRange would put it on the heap
-			it := &state
-			for it.Reset(rv); it.Next(); {
-				key.SetIterKey(it)
-				if t.elem.kind != reflect.Struct || !asSet {
-					value.SetIterValue(it)
-				}
-				if (!asSet || t.elem.kind != reflect.Bool || value.Bool()) && !yield(key, value) {
-					return
-				}
-			}
-		default:
-			var panicked error
-			next, stop := iter.Pull2(results(rv, t, &panicked))
-			for range expected + maxSurplus {
-				if key, value, ok := next(); !ok || !yield(key, value) {
-					break
-				}
-			}
-			stop()
-			*failed = cmp.Or(panicked, *failed)
-		}
-	}
-}
-
-// results yields what an iter.Seq2 does, or each value of an iter.Seq twice.
-func results(rv reflect.Value, t *goType, panicked *error) iter.Seq2[reflect.Value, reflect.Value] {
-	return func(yield func(key, value reflect.Value) bool) {
-		defer func() {
-			if r := recover(); r != nil {
-				*panicked = fmt.Errorf("the iterator %s panicked: %v", t.Type, r)
-			}
-		}()
-		more := true
-		rv.Call([]reflect.Value{reflect.MakeFunc(t.In(0), func(args []reflect.Value) []reflect.Value {
-			more = more && yield(args[0], args[len(args)-1])
-			return []reflect.Value{reflect.ValueOf(more)}
-		})})
-	}
-}
-
-// keyType is the type of what contents yields first.
-func (g *goType) keyType() *goType {
-	if g.key != nil {
-		return g.key
-	}
-	return g.elem
-}
 
 // unordered encodes a set or a map. The stack holds a slot for each of like's
 // items, filled as its counterpart is found, and then the surplus.
@@ -96,7 +34,8 @@ func (e *encoder) unordered(rv reflect.Value, t *goType, like Value) (Value, err
 	var failed error
 	for key, value := range contents(rv, t, kind == Set, like.Len(), &failed) {
 		// Go's maps have no order, so the least error is the one to report.
-		if err := e.place(&search, key, value, t); err != nil && (failed == nil || err.Error() < failed.Error()) {
+		err := e.place(&search, key, value, t)
+		if err != nil && (failed == nil || err.Error() < failed.Error()) {
 			failed = err
 		}
 	}
@@ -107,7 +46,8 @@ func (e *encoder) unordered(rv reflect.Value, t *goType, like Value) (Value, err
 		e.stack = e.stack[:base]
 		return like, nil
 	}
-	e.stack = e.stack[:base+len(slices.DeleteFunc(e.stack[base:], func(v Value) bool { return v.n == nil }))]
+	filled := slices.DeleteFunc(e.stack[base:], func(v Value) bool { return v.n == nil })
+	e.stack = e.stack[:base+len(filled)]
 	return e.pop(kind, base, like), nil
 }
 
@@ -117,14 +57,15 @@ func (e *encoder) place(s *search, key, value reflect.Value, t *goType) error {
 	i, k, err := e.locate(s, key, t.keyType())
 	switch {
 	case err != nil:
-		err = Under(err, Segment{})
+		err = inElement(err, s.like)
 	case s.like.n.kind == Set && i >= 0:
 		e.stack[s.base+i] = k
 	case s.like.n.kind == Set:
 		e.stack = append(e.stack, k)
 	case i >= 0:
 		var v Value
-		if v, err = e.encode(value, t.elem, s.like.n.items[2*i+1]); err != nil {
+		v, err = e.encode(value, t.elem, s.like.n.items[2*i+1])
+		if err != nil {
 			err = Under(err, Segment{Key: k})
 		}
 		e.stack[s.base+2*i], e.stack[s.base+2*i+1] = k, v
@@ -138,13 +79,18 @@ func (e *encoder) place(s *search, key, value reflect.Value, t *goType) error {
 	return err
 }
 
+// inElement places an error in an element of a set, or in a key of a map. No path
+// leads into a key, so no part of one can be masked.
+func inElement(err error, collection Value) error {
+	e := Under(err, Segment{}).(*ValueError) //nolint:errorlint // Under makes one
+	e.Maskable = e.Maskable && collection.Kind() == Set
+	return e
+}
+
 // search finds Go values among the elements of a set or the keys of a map.
-//
-// A Go value needs a guide before it can be looked up. Any element with the
-// shape of its counterpart serves, so the search tries one of each shape.
 type search struct {
 	like   Value
-	base   int
+	base   int   // where its slots start on the stack
 	served int   // the position of the guide that served last
 	guides []int // listed when first needed
 }
@@ -153,7 +99,8 @@ type search struct {
 func (n *node) guides() (positions []int) {
 	seen, stride := map[uint32]bool{}, n.kind.stride()
 	for i := range len(n.items) / stride {
-		if shape := n.items[i*stride].n.shape; !seen[shape] {
+		shape := n.items[i*stride].n.shape
+		if !seen[shape] {
 			seen[shape], positions = true, append(positions, i)
 		}
 	}
@@ -161,6 +108,11 @@ func (n *node) guides() (positions []int) {
 }
 
 var fingerprintSeed = maphash.MakeSeed()
+
+// fingerprint hashes the bits of an addressable value.
+func fingerprint(rv reflect.Value, t *goType) uint64 {
+	return maphash.Bytes(fingerprintSeed, unsafe.Slice((*byte)(unsafe.Pointer(rv.UnsafeAddr())), t.size))
+}
 
 // locate returns the position and value of rv's counterpart, or -1 and rv's own value.
 func (e *encoder) locate(s *search, rv reflect.Value, t *goType) (int, Value, error) {
@@ -172,8 +124,9 @@ func (e *encoder) locate(s *search, rv reflect.Value, t *goType) (int, Value, er
 	// only tried as a guide, so a stale or colliding memory does no harm.
 	memory, guide := new(uint32), s.served
 	if rv.CanAddr() {
-		memory = &e.recent[maphash.Bytes(fingerprintSeed, unsafe.Slice((*byte)(unsafe.Pointer(rv.UnsafeAddr())), t.size))%uint64(len(e.recent))]
-		if remembered := n.withHash(*memory); remembered >= 0 {
+		memory = &e.recent[fingerprint(rv, t)%uint64(len(e.recent))]
+		remembered := n.withHash(*memory)
+		if remembered >= 0 {
 			guide = remembered
 		}
 	}
@@ -186,7 +139,8 @@ func (e *encoder) locate(s *search, rv reflect.Value, t *goType) (int, Value, er
 	for k := 0; i < 0 && k < len(s.guides); k++ {
 		var fits bool
 		var err error
-		if i, fits, err = e.probe(s, rv, t, s.guides[k]); fits && fitting < 0 {
+		i, fits, err = e.probe(s, rv, t, s.guides[k])
+		if fits && fitting < 0 {
 			fitting = s.guides[k]
 		}
 		s.served, failed = s.guides[k], cmp.Or(failed, err)
@@ -208,7 +162,8 @@ func (e *encoder) probe(s *search, rv reflect.Value, t *goType, guide int) (i in
 	start, probing := e.mark(), e.probing
 	e.probing = true
 	v, err := e.encode(rv, t, n.items[at])
-	switch fits = err == nil && e.guesses == start.guesses; {
+	fits = err == nil && e.guesses == start.guesses
+	switch {
 	case err != nil:
 		i = -1
 	case v == n.items[at] && e.stack[s.base+at].n == nil:

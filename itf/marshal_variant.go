@@ -1,49 +1,62 @@
 package itf
 
-import (
-	"fmt"
-	"reflect"
-	"slices"
-	"unicode"
-	"unicode/utf8"
-)
+import "reflect"
 
 // sum encodes a value as a variant. It is a member if an interface with methods
 // holds it, and then its type's name, not its content, is what makes the tag.
 func (e *encoder) sum(rv reflect.Value, t *goType, like Value, member bool) (Value, error) {
-	tag, isStruct := like.n.str, t.kind == reflect.Struct
-	switch bare := like.Payload().IsUnit(); {
-	case t.namedAs(tag) && (isStruct || !bare):
+	tag := like.n.str
+	switch {
+	case t.constants != nil:
+		return e.constant(rv, t, like), nil
+	case t.carries(like):
 		payload, err := e.payload(rv, t, like.Payload())
 		return e.carrying(tag, like, payload, err)
-	case t.tag != nil:
+	case t.isTagValuePair():
 		return e.tagValue(t.open(rv), t, like)
-	case t.stringer && (!isStruct || bare) || t.kind == reflect.String && (!member || e.codec.lists(rv)):
+	case e.isTagText(rv, t, like, member):
 		name, err := tagText(rv, t, tag)
 		return e.bare(name, like), err
-	case t.PkgPath() != "" && (member || isStruct && !like.isOption()):
-		if v := e.guessMember(rv, t, 0); v.n.str != tag {
+	case t.tag != nil && !member:
+		return e.tagValue(t.open(rv), t, like)
+	case t.isStringMap() && !member:
+		record, err := e.mapRecord(rv, t, like.AsRecord())
+		return e.shared(record.asVariant(), like), err
+	}
+	otherTag := member || t.kind == reflect.Struct && !like.isOption()
+	if otherTag && t.PkgPath() != "" {
+		v := e.guessMember(rv, t, 0)
+		if v.n.str != tag {
 			return v, nil
 		}
 	}
 	return Value{}, mismatch(t.Type, like)
 }
 
-// lists reports whether a string is among the codec's constants.
-func (c *Codec) lists(rv reflect.Value) bool {
-	return slices.ContainsFunc(c.Variants, func(x any) bool {
-		return rv.Len() > 0 && reflect.TypeOf(x) == rv.Type() && reflect.ValueOf(x).Equal(rv)
-	})
+// isTagValuePair reports whether the type is a struct of just a Tag and a Value.
+func (g *goType) isTagValuePair() bool { return g.tag != nil && len(g.direct) == 2 }
+
+// isTagText reports whether the text of a value, or of its String, is its tag.
+func (e *encoder) isTagText(rv reflect.Value, t *goType, like Value, member bool) bool {
+	switch {
+	case t.kind == reflect.Struct:
+		return t.stringer && like.Payload().IsUnit() && !t.borrowsString(rv)
+	case t.stringer:
+		return true
+	}
+	return t.kind == reflect.String && (!member || e.codec.lists(rv))
 }
 
-// tagText returns the tag that a string or a fmt.Stringer stands for. A value
-// that is both may spell the hoped-for tag either way.
-func tagText(rv reflect.Value, t *goType, hoped string) (text string, err error) {
-	if t.kind == reflect.String && (!t.stringer || rv.String() == hoped) {
-		return rv.String(), nil
+// constant encodes a value of an enum that has a table, as a string or a variant.
+func (e *encoder) constant(rv reflect.Value, t *goType, like Value) Value {
+	tag, listed := t.tagOf(rv)
+	switch {
+	case !listed:
+		return e.opaque(tag)
+	case like.Kind() == Str:
+		return e.str(tag, like)
 	}
-	err = guard(t.Type, func() error { text = method[fmt.Stringer](rv).String(); return nil })
-	return text, err
+	return e.bare(tag, like)
 }
 
 // bare returns the variant that has a tag and no payload.
@@ -82,7 +95,7 @@ func (e *encoder) payload(rv reflect.Value, t *goType, like Value) (Value, error
 		return like, nil
 	case t.wraps(like):
 		return e.field(t.open(rv), t.direct[0], like)
-	case like.n.kind == Variant && (t.kind == reflect.String || t.stringer):
+	case like.n.kind == Variant && t.spellsTag():
 		tag, err := tagText(rv, t, like.n.str)
 		return e.bare(tag, like), err
 	}
@@ -105,13 +118,4 @@ func (e *encoder) tagValue(rv reflect.Value, t *goType, like Value) (Value, erro
 		}
 		return e.field(rv, t.value, payload)
 	})
-}
-
-// withCase returns s with the case of its first letter changed.
-func withCase(to int, s string) string {
-	r, size := utf8.DecodeRuneInString(s)
-	if changed := unicode.To(to, r); changed != r {
-		return string(changed) + s[size:]
-	}
-	return s
 }

@@ -20,7 +20,8 @@ import (
 // A fault panics with a *ParseError, which Parse recovers.
 type parser struct {
 	builder
-	text   string
+	data   []byte
+	text   string // the same bytes
 	input  *parse.Input
 	tokens *json.Parser
 	kind   json.GrammarType
@@ -28,13 +29,14 @@ type parser struct {
 	depth  int
 	values int
 
+	header  *Trace     // the #meta, read ahead if a value depends on it
 	escapes bool       // the text has a backslash somewhere
 	recent  [256]Value // by how their text starts: hints for what stood elsewhere
 }
 
 // newParser takes over text: the strings of the values it makes point into it.
 func newParser(text []byte) *parser {
-	p := &parser{text: asString(text), input: parse.NewInputBytes(text)}
+	p := &parser{data: text, text: asString(text), input: parse.NewInputBytes(text)}
 	p.tokens, p.escapes = json.NewParser(p.input), strings.IndexByte(p.text, '\\') >= 0
 	p.nodes.chunk = make([]node, min(len(text)/128+8, 256))
 	p.items.chunk = make([]Value, min(len(text)/32+8, 256))
@@ -92,13 +94,15 @@ func (p *parser) unescape() (s string) {
 }
 
 func (p *parser) enter() {
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail("values are nested more than %d deep, which is the limit", maxDepth)
 	}
 }
 
 func (p *parser) count() {
-	if p.values++; p.values > maxValues {
+	p.values++
+	if p.values > maxValues {
 		p.fail("the trace has more than %d values, which is the limit; record a shorter one", maxValues)
 	}
 }
@@ -151,7 +155,7 @@ func (p *parser) fresh(hint Value) Value {
 	switch p.kind {
 	case json.StringGrammar:
 		s := p.string()
-		if s == "u_OF_UNIT" || s == "U_OF_UNIT" {
+		if p.isUnitText(s) {
 			return unit
 		}
 		return p.scalar(Str, 0, s)
@@ -189,7 +193,8 @@ func (p *parser) integer(digits string) Value {
 		p.fail("an integer has more than %d digits, which is the limit", maxDigits)
 	}
 	if len(digits) < 19 {
-		if n, err := strconv.ParseInt(digits, 10, 64); err == nil {
+		n, err := strconv.ParseInt(digits, 10, 64)
+		if err == nil {
 			return p.scalar(Int, n, "")
 		}
 	}
@@ -294,7 +299,8 @@ func (p *parser) entries(hint Value) Value {
 func (p *parser) fields(key string, hint Value) Value {
 	base := len(p.stack)
 	if key == "tag" { // most likely a variant, whose names need no values
-		if v := p.tagged(hint); v.n != nil {
+		v := p.tagged(hint)
+		if v.n != nil {
 			return v
 		}
 	} else {
@@ -302,7 +308,8 @@ func (p *parser) fields(key string, hint Value) Value {
 		p.next()
 	}
 	for ; p.kind != json.EndObjectGrammar; p.next() {
-		if key = p.key(); strings.HasPrefix(key, "#") {
+		key = p.key()
+		if strings.HasPrefix(key, "#") {
 			p.fail("%.40q must be the only key of its object", key)
 		}
 		p.field(key, base, hint)
@@ -337,7 +344,8 @@ func (p *parser) tagged(hint Value) Value {
 // field reads the value of key, and stacks both for the record that starts at base.
 func (p *parser) field(key string, base int, hint Value) {
 	var name, was Value
-	if known := hints(Record, hint); known != nil {
+	known := hints(Record, hint)
+	if known != nil {
 		at := len(p.stack) - base
 		if at >= len(known) || known[at].n.str != key {
 			at = 2 * hint.n.field(key)
@@ -355,7 +363,8 @@ func (p *parser) field(key string, base int, hint Value) {
 }
 
 func (p *parser) record(base int, like Value) Value {
-	if name := sortFields(p.stack[base:]); name.n != nil {
+	name := sortFields(p.stack[base:])
+	if name.n != nil {
 		p.fail("the object that ends here has the key %s twice", name.Brief(40))
 	}
 	return p.pop(Record, base, like)

@@ -67,6 +67,24 @@ func TestParseValues(t *testing.T) {
 	}
 }
 
+func TestQuintsOwnTracesHaveNoApalacheUnits(t *testing.T) {
+	const (
+		meta   = `"#meta":{"format":"ITF","source":"a.qnt","status":"ok"}`
+		states = `"states":[{"x":["u_OF_UNIT",{"tag":"UNIT"},{"tag":"A","value":"0_OF_NIL"}]}]`
+		own    = `["u_OF_UNIT", { tag: "UNIT" }, A("0_OF_NIL")]`
+	)
+	for text, want := range map[string]string{
+		"{" + meta + "," + states + "}":             own,
+		"[{" + states + "," + meta + "}]":           own,
+		`{"#meta":{"format":"ITF"},` + states + "}": `[(), (), A]`,
+	} {
+		g := NewWithT(t)
+		trace, err := itf.Parse([]byte(text))
+		g.Expect(err).NotTo(HaveOccurred())
+		g.Expect(trace.States[0].Vars.Field("x").String()).To(Equal(want))
+	}
+}
+
 func TestASetOfManyRepeats(t *testing.T) {
 	trace, err := itf.Parse(traceOf(`{"#set":[` + strings.Repeat("1,", 300_000) + `2]}`))
 	NewWithT(t).Expect(trace.States[0].Vars.String(), err).To(Equal("{ x: Set(1, 2) }"))

@@ -11,26 +11,41 @@ import (
 type Path []Segment
 
 // Segment is one step of a [Path]. With a Name it selects a variable, a field,
-// a tuple's component (_1, _2, ...) or the payload under a tag. With a Key it
-// selects from a map or a list. The zero Segment is [*], every element.
+// a tuple's component (_1, _2, ...) or the payload under a tag; the name "*" is
+// whichever tag. With a Key it selects from a map, or from a list, where -1 is
+// the last element. The zero Segment is [*], every element.
 type Segment struct {
 	Name string
 	Key  Value
+
+	// Set by [Value.Children]:
+	parent  Kind
+	fromEnd int // the negative index of a list's element
 }
+
+const anyTag = "*"
 
 // IsEvery reports whether the segment is [*].
 func (s Segment) IsEvery() bool { return s.Name == "" && s.Key.n == nil }
 
-// Selects reports whether s covers the child that [Value.Children] yields at at.
+// IsAnyTag reports whether the segment is .*.
+func (s Segment) IsAnyTag() bool { return s.Name == anyTag }
+
+// Selects reports whether s covers at, which is the address that [Value.Children]
+// gives a child, or the segment of another path.
 func (s Segment) Selects(at Segment) bool {
+	index, isIndex := s.Key.Int64()
 	switch {
 	case s.IsEvery():
 		return at.Name == ""
+	case s.IsAnyTag():
+		return at.parent == Variant || at.parent == Absent && at.Name != ""
 	case s.Name != "":
 		return s.Name == at.Name
 	case at.Name != "":
-		i, ok := s.Key.Int64()
-		return s.Key.Str() == at.Name || ok && component(int(i)) == at.Name
+		return s.Key.Str() == at.Name || isIndex && component(int(index)) == at.Name
+	case at.parent == List && index < 0:
+		return index == int64(at.fromEnd)
 	}
 	return s.Key.Equal(at.Key)
 }
@@ -46,6 +61,8 @@ func (p Path) String() string {
 			b.WriteString("[*]")
 		case s.Name == "":
 			b.WriteString("[" + s.Key.String() + "]")
+		case s.IsAnyTag() && i > 0:
+			b.WriteString(".*")
 		case !isName(s.Name):
 			b.WriteString("[" + strconv.Quote(s.Name) + "]")
 		case i > 0:
@@ -63,15 +80,17 @@ func (p Path) With(more ...Segment) Path { return slices.Concat(p, more) }
 // Child returns the part of v that a segment selects. It is Absent if there is
 // none, and for [*].
 func (v Value) Child(s Segment) Value {
-	switch kind := v.Kind(); {
-	case kind == Record && s.Name != "":
+	if s.TakesAsRecord(v) {
+		v = v.AsRecord()
+	}
+	kind := v.Kind()
+	switch {
+	case kind == Record && s.Name != "" && !s.IsAnyTag():
 		return v.Field(s.Name)
 	case kind == Map:
 		return v.Get(s.Key)
 	case kind == List:
-		if i, ok := s.Key.Int64(); ok && i < int64(v.Len()) {
-			return v.At(int(max(i, -1)))
-		}
+		return v.element(s.Key)
 	case !s.IsEvery():
 		for at, child := range v.Children() {
 			if s.Selects(at) {
@@ -82,12 +101,31 @@ func (v Value) Child(s Segment) Value {
 	return Value{}
 }
 
+// element returns the element of a List at an index, which may count from its end.
+func (v Value) element(index Value) Value {
+	i, ok := index.Int64()
+	length := int64(v.Len())
+	if i < 0 {
+		i += length
+	}
+	if !ok || i < 0 || i >= length {
+		return Value{}
+	}
+	return v.At(int(i))
+}
+
+// TakesAsRecord reports whether s is .tag or .value, and v a variant with another
+// tag. Then v is meant as a record; see [Value.AsRecord].
+func (s Segment) TakesAsRecord(v Value) bool {
+	return v.Kind() == Variant && (s.Name == "tag" || s.Name == "value") && s.Name != v.n.str
+}
+
 // Children yields the direct parts of v with their addresses. A set's elements
 // have none of their own, and come with [*].
 func (v Value) Children() iter.Seq2[Segment, Value] {
 	return func(yield func(Segment, Value) bool) {
 		if v.Kind() == Variant {
-			yield(named(v.n.str), v.Payload())
+			yield(v.address(0), v.Payload())
 		}
 		for i := range v.Len() {
 			if !yield(v.address(i), v.At(i)) {
@@ -97,32 +135,37 @@ func (v Value) Children() iter.Seq2[Segment, Value] {
 	}
 }
 
+// named returns the segment for a field or a tag, whatever its name.
 func named(name string) Segment {
-	if name == "" {
-		return Segment{Key: NewStr("")}
+	if name == "" || name == anyTag {
+		return Segment{Key: NewStr(name)}
 	}
 	return Segment{Name: name}
 }
 
-func (v Value) address(i int) Segment {
+// address returns the segment for child i.
+func (v Value) address(i int) (at Segment) {
 	switch v.n.kind {
 	case List:
-		return Segment{Key: NewInt(int64(i))}
+		at = Segment{Key: NewInt(int64(i)), fromEnd: i - v.Len()}
 	case Tuple:
-		return Segment{Name: component(i)}
+		at.Name = component(i)
 	case Map:
-		return Segment{Key: v.n.items[2*i]}
+		at.Key = v.n.items[2*i]
 	case Record:
-		return named(v.n.items[2*i].n.str)
+		at = named(v.n.items[2*i].n.str)
+	case Variant:
+		at = named(v.n.str)
 	}
-	return Segment{}
+	at.parent = v.n.kind
+	return at
 }
 
 // Transform returns v with each of its [Value.Children] replaced by f's result,
 // or left out if that is Absent. Set elements that become equal stay apart.
 func (v Value) Transform(f func(at Segment, child Value) Value) Value {
 	if v.Kind() == Variant {
-		return NewVariant(v.n.str, f(named(v.n.str), v.Payload()))
+		return NewVariant(v.n.str, f(v.address(0), v.Payload()))
 	}
 	if v.Len() == 0 {
 		return v

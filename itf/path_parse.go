@@ -9,7 +9,7 @@ import (
 	"text/scanner"
 )
 
-// ParsePath reads a path: a variable's name, then any number of .field, .Tag,
+// ParsePath reads a path: a variable's name, then any number of .field, .Tag, .*,
 // [index], [key] and [*], with keys in Quint's syntax. Its errors wrap [ErrPath].
 func ParsePath(text string) (Path, error) {
 	if isName(text) {
@@ -40,7 +40,8 @@ type pathParser struct {
 }
 
 func (p *pathParser) next() {
-	if p.token = p.Scan(); p.fault != "" {
+	p.token = p.Scan()
+	if p.fault != "" {
 		p.token = scanner.EOF
 	}
 }
@@ -69,26 +70,32 @@ func (p *pathParser) path() (path Path) {
 		path = Path{{Name: p.name()}}
 	}
 	for p.token != scanner.EOF {
-		p.qualified = p.token == '.'
-		if p.accept('.') {
-			path = append(path, Segment{Name: p.name()})
-			continue
-		}
-		var s Segment
-		if !p.accept('[') {
-			p.fail("expected . or [")
-		} else if !p.accept('*') {
-			s.Key = p.literal()
-		}
-		p.expect(']')
-		path = append(path, s)
+		path = append(path, p.segment())
 	}
 	if len(path) > 0 && path[0].Name == "" { // a variable whose name needs quotes
-		if path[0] = (Segment{Name: path[0].Key.Str()}); path[0].Name == "" {
+		path[0] = Segment{Name: path[0].Key.Str()}
+		if path[0].Name == "" {
 			p.fail("expected a variable's name")
 		}
 	}
 	return path
+}
+
+func (p *pathParser) segment() (s Segment) {
+	p.qualified = p.token == '.'
+	if p.accept('.') {
+		if p.accept('*') {
+			return Segment{Name: anyTag}
+		}
+		return Segment{Name: p.name()}
+	}
+	if !p.accept('[') {
+		p.fail("expected . or [")
+	} else if !p.accept('*') {
+		s.Key = p.literal()
+	}
+	p.expect(']')
+	return s
 }
 
 func (p *pathParser) name() string {
@@ -112,7 +119,8 @@ func (p *pathParser) quoted() string {
 // list calls item for each entry of a comma-separated list up to end.
 func (p *pathParser) list(end rune, item func()) {
 	for p.token != end && p.token != scanner.EOF {
-		if item(); !p.accept(',') {
+		item()
+		if !p.accept(',') {
 			break
 		}
 	}
@@ -126,10 +134,12 @@ func (p *pathParser) literals(end rune) (items []Value) {
 
 func (p *pathParser) literal() Value {
 	defer func() { p.depth-- }()
-	if p.depth++; p.depth > maxDepth {
+	p.depth++
+	if p.depth > maxDepth {
 		p.fail("too deeply nested")
 	}
-	switch word := p.TokenText(); {
+	word := p.TokenText()
+	switch {
 	case p.token == scanner.String:
 		return NewStr(p.quoted())
 	case p.accept('-'):
@@ -151,7 +161,9 @@ func (p *pathParser) literal() Value {
 
 func (p *pathParser) integer(digits string) Value {
 	if len(digits) <= maxDigits+1 {
-		if n, ok := new(big.Int).SetString(digits, 10); ok && p.accept(scanner.Ident) {
+		n, ok := new(big.Int).SetString(digits, 10)
+		if ok && p.token == scanner.Ident {
+			p.next()
 			return NewBigInt(n)
 		}
 	}

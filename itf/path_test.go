@@ -11,7 +11,7 @@ import (
 )
 
 var paths = []string{
-	`nodes["n1"].log[2].view`, `V1::counter`, `op.Put.key`, `acked[("n2", 0)]`, `a[*].b[*]`, `t._1`, `m[-3][true]`,
+	`nodes["n1"].log[2].view`, `V1::counter`, `op.Put.key`, `acked[("n2", 0)]`, `a[*].b[*]`, `t._1`, `op.*.key`, `m[-3][true]`,
 	`m[{ a: Set(1, 2), b: [] }]`, `m[Map(1 -> Some("x"))]`, `m[Down][()]`, `["odd name"]["a\"b"]`,
 }
 
@@ -42,7 +42,10 @@ func TestLookup(t *testing.T) {
 		"m::V1::n": itf.NewInt(1), "m::V2::n": itf.NewInt(2),
 		"m::bank::ops": literal(`Map(("a", 1) -> [Put({ key: "k" }), Noop])`), "pair": literal(`(7, 8)`),
 	})}
-	for path, want := range map[string]string{`V2::n`: "2", `m::V1::n`: "1", `ops[("a", 1)][0].Put.key`: `"k"`, `pair._2`: "8", `pair[0]`: "7"} {
+	for path, want := range map[string]string{
+		`V2::n`: "2", `m::V1::n`: "1", `ops[("a", 1)][0].Put.key`: `"k"`, `pair._2`: "8", `pair[0]`: "7",
+		`ops[("a", 1)][-1]`: "Noop", `ops[("a", 1)][-2].*.key`: `"k"`, `ops[("a", 1)][0].tag`: `"Put"`,
+	} {
 		var v itf.Value
 		g.Expect(state.Decode(path, &v)).To(Succeed())
 		g.Expect(v.String()).To(Equal(want))
@@ -51,7 +54,8 @@ func TestLookup(t *testing.T) {
 	g.Expect(state.Decode("n", &n)).To(MatchError("name collision: n fits m::V1::n, m::V2::n; use a longer suffix, such as V1::n"))
 	g.Expect(state.Decode("ps", &n)).To(MatchError("bad path: there is no variable ps; the trace has V1::n, V2::n, ops, pair"))
 	g.Expect(state.Decode(`ops[("a", 1)][1].Put`, &n)).To(MatchError(`bad path: ops[("a", 1)][1].Put finds nothing, because ops[("a", 1)][1] is the variant Noop`))
-	g.Expect(state.Decode(`ops[("a", 1)][-1]`, &n)).To(MatchError(itf.ErrPath))
+	g.Expect(state.Decode(`ops[("a", 1)][-3]`, &n)).To(MatchError(itf.ErrPath))
+	g.Expect(state.Decode(`pair.*`, &n)).To(MatchError(itf.ErrPath))
 }
 
 func FuzzParsePath(f *testing.F) {

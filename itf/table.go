@@ -33,7 +33,8 @@ func newTable(items []Value, stride int) *table {
 func (t *table) slot(hash uint32) *slot {
 	last := uint32(len(t.slots) - 1)
 	for at := hash & last; ; at = (at + 1) & last {
-		if s := &t.slots[at]; s.first == 0 || s.hash == hash {
+		s := &t.slots[at]
+		if s.first == 0 || s.hash == hash {
 			return s
 		}
 	}
@@ -63,7 +64,11 @@ func (n *node) scan(hash uint32, from int) int {
 func (n *node) find(v Value, taken []Value) int {
 	hash := uint32(v.Hash())
 	i, stride := n.withHash(hash), n.kind.stride()
-	for i >= 0 && (taken != nil && taken[i*stride].n != nil || !n.items[i*stride].Equal(v)) {
+	for i >= 0 {
+		free := taken == nil || taken[i*stride].n == nil
+		if free && n.items[i*stride].Equal(v) {
+			break
+		}
 		if n.table == nil {
 			i = n.scan(hash, i+1)
 		} else {

@@ -16,35 +16,44 @@ func Unmarshal(v Value, target any, variants ...any) error {
 	return (&Codec{Variants: variants}).Unmarshal(v, target)
 }
 
-// Unmarshal is [Unmarshal] with the codec's variants and translations.
-func (c *Codec) Unmarshal(v Value, target any) error {
+// Unmarshal is [Unmarshal] with the codec's variants, names and translations.
+func (c *Codec) Unmarshal(v Value, target any) error { return decoder{codec: c}.into(v, target) }
+
+// UnmarshalInput is like [Codec.Unmarshal], but a struct may lack some of a
+// record's fields. It is for picks and other inputs, which check nothing.
+func (c *Codec) UnmarshalInput(v Value, target any) error {
+	return decoder{codec: c, partial: true}.into(v, target)
+}
+
+// decoder sets Go values from spec values.
+type decoder struct {
+	codec   *Codec
+	partial bool // a struct may lack fields
+}
+
+func (d decoder) into(v Value, target any) error {
 	rv := reflect.ValueOf(target)
 	if rv.Kind() != reflect.Pointer || rv.IsNil() {
 		return Under(fmt.Errorf("cannot decode into %T; pass a pointer to a variable", target))
 	}
-	return Under(c.decode(v, rv.Elem(), typeOf(rv.Type().Elem())))
+	return Under(d.decode(v, rv.Elem(), d.codec.catalog().typeOf(rv.Type().Elem())))
 }
 
 // decode sets rv, which is addressable.
-func (c *Codec) decode(v Value, rv reflect.Value, t *goType) error {
+func (d decoder) decode(v Value, rv reflect.Value, t *goType) error {
 	for range maxHops {
-		if done, err := c.custom(v, rv, t); done {
-			return err
-		}
+		done, err := d.custom(v, rv, t)
 		switch {
+		case done:
+			return err
 		case t.kind == reflect.Interface:
-			return c.member(v, rv, t)
+			return d.member(v, rv, t)
 		case t.kind != reflect.Pointer && v.n.kind == Variant:
-			return c.variant(v, rv, t)
+			return d.variant(v, rv, t)
 		case t.kind != reflect.Pointer:
-			return c.plain(v, rv, t)
-		}
-		if option := v.isOption() && !t.elem.spellsOption(); option && v.n.str == "None" {
-			rv.SetZero()
-			return nil
-		} else if option {
-			rv.Set(reflect.New(t.elem.Type))
-			return Under(c.decode(v.Payload(), rv.Elem(), t.elem), named("Some"))
+			return d.plain(v, rv, t)
+		case v.isOption() && !t.elem.spellsOption():
+			return d.option(v, rv, t)
 		}
 		rv.Set(reflect.New(t.elem.Type))
 		rv, t = rv.Elem(), t.elem
@@ -52,58 +61,91 @@ func (c *Codec) decode(v Value, rv reflect.Value, t *goType) error {
 	return mismatch(t.Type, v)
 }
 
-// custom decodes what the table does not, and reports whether it did.
-func (c *Codec) custom(v Value, rv reflect.Value, t *goType) (bool, error) {
-	switch tr := c.translation(t.Type); {
+// option decodes Some or None into a pointer.
+func (d decoder) option(v Value, rv reflect.Value, t *goType) error {
+	if v.n.str == "None" {
+		rv.SetZero()
+		return nil
+	}
+	rv.Set(reflect.New(t.elem.Type))
+	return Under(d.decode(v.Payload(), rv.Elem(), t.elem), named("Some"))
+}
+
+// custom decodes what the table of values does not, and reports whether it did.
+func (d decoder) custom(v Value, rv reflect.Value, t *goType) (bool, error) {
+	translation := d.codec.translation(t.Type)
+	switch {
 	case t.isValue:
 		rv.Set(reflect.ValueOf(v))
+		return true, nil
 	case v.n == nil:
 		return true, errors.New("there is no value to decode")
 	case v.n.kind == Masked:
-	case tr != nil:
-		x, err := tr.FromSpec(v)
+		return true, nil
+	case translation != nil:
+		x, err := translation.FromSpec(v)
 		if err == nil {
 			rv.Set(reflect.ValueOf(x))
 		}
 		return true, err
-	default:
-		u, ok := rv.Addr().Interface().(Unmarshaler)
-		if !ok {
-			return false, nil
-		}
+	}
+	if u, ok := rv.Addr().Interface().(Unmarshaler); ok {
 		return true, guard(t.Type, func() error { return u.UnmarshalITF(v) })
 	}
-	return true, nil
+	return false, nil
 }
 
-func (c *Codec) plain(v Value, rv reflect.Value, t *goType) error {
+// plain decodes a value that is no variant into a type that is no pointer or interface.
+func (d decoder) plain(v Value, rv reflect.Value, t *goType) error {
 	kind := v.n.kind
-	if u, ok := rv.Addr().Interface().(encoding.TextUnmarshaler); ok && kind == Str {
-		return guard(t.Type, func() error { return u.UnmarshalText([]byte(v.n.str)) })
-	}
 	switch {
-	case kind == Int && (rv.CanInt() || rv.CanUint() || t.isBig):
+	case kind == Int && t.isInteger():
 		return setInt(v, rv, t)
-	case kind == Str && t.kind == reflect.String:
-		rv.SetString(strings.Clone(v.n.str))
-		return nil
+	case kind == Str:
+		return setText(v, rv, t)
 	case kind == Bool && t.kind == reflect.Bool:
 		rv.SetBool(v.Bool())
 		return nil
 	case kind == Record && t.kind == reflect.Struct:
-		return c.fields(v, rv, t, t.fieldsFor(v))
-	case kind == Tuple && t.kind == reflect.Struct && len(t.direct) == v.Len():
-		return c.fields(v, rv, t, t.direct)
-	case (kind == List || kind == Tuple || kind == Set) && (t.kind == reflect.Slice || t.kind == reflect.Array):
-		return c.sequence(v, rv, t)
-	case kind == Set && t.holdsSet(), kind == Map && t.holdsMap(), kind == Record && t.kind == reflect.Map && t.key.kind == reflect.String:
-		return c.collection(v, rv, t)
+		return d.fields(v, rv, t, t.fieldsFor(v))
+	case kind == Tuple && t.holdsTuple(v.Len()):
+		return d.fields(v, rv, t, t.components)
+	case (kind == List || kind == Tuple || kind == Set) && t.isSequence():
+		return d.sequence(v, rv, t)
+	case kind == Set && t.holdsSet(), kind == Map && t.holdsMap(), kind == Record && t.isStringMap():
+		return d.collection(v, rv, t)
 	}
 	return mismatch(t.Type, v)
 }
 
+func setText(v Value, rv reflect.Value, t *goType) error {
+	u, hasMethod := rv.Addr().Interface().(encoding.TextUnmarshaler)
+	switch {
+	case t.constants != nil:
+		return setConstant(v.n.str, rv, t)
+	case hasMethod:
+		return guard(t.Type, func() error { return u.UnmarshalText([]byte(v.n.str)) })
+	case t.kind == reflect.String:
+		rv.SetString(strings.Clone(v.n.str))
+	case t.isBytes():
+		rv.SetBytes([]byte(v.n.str))
+	default:
+		return mismatch(t.Type, v)
+	}
+	return nil
+}
+
+func setConstant(tag string, rv reflect.Value, t *goType) error {
+	constant, err := t.constantFor(tag)
+	if err == nil {
+		rv.Set(constant)
+	}
+	return err
+}
+
 func setInt(v Value, rv reflect.Value, t *goType) error {
-	switch n, small := v.Int64(); {
+	n, small := v.Int64()
+	switch {
 	case t.isBig:
 		rv.Set(reflect.ValueOf(v.BigInt()).Elem().Convert(t.Type))
 	case rv.CanInt() && small && !rv.OverflowInt(n):
@@ -116,17 +158,24 @@ func setInt(v Value, rv reflect.Value, t *goType) error {
 	return nil
 }
 
-func (c *Codec) fields(v Value, rv reflect.Value, t *goType, fields []*goField) error {
+// fields decodes the parts of a record or tuple into the given fields of a struct.
+func (d decoder) fields(v Value, rv reflect.Value, t *goType, fields []*goField) error {
+	// A struct that has none of the fields is most likely the wrong one.
+	mayLack := d.partial && slices.ContainsFunc(fields, func(f *goField) bool { return f != nil && f.calls == nil })
 	for i, f := range fields {
 		var err error
 		switch {
 		case v.At(i) == mask:
 		case f == nil:
 			_, err = t.field(v.n.items[2*i].n.str)
-		case slices.Contains(fields[:i], f):
+			if mayLack && errors.Is(err, errNoField) {
+				continue
+			}
+			err = maskable(err)
+		case slices.ContainsFunc(fields[:i], f.isSameField):
 			err = fmt.Errorf("it would share the field %s of %s with another; tag a field for each", f.name, t.Type)
 		default:
-			err = c.decode(v.At(i), f.write(rv), f.typ)
+			err = d.field(v.At(i), rv, f)
 		}
 		if err != nil {
 			return Under(err, v.address(i))
@@ -135,14 +184,26 @@ func (c *Codec) fields(v Value, rv reflect.Value, t *goType, fields []*goField) 
 	return nil
 }
 
-func (c *Codec) sequence(v Value, rv reflect.Value, t *goType) error {
+func (f *goField) isSameField(other *goField) bool {
+	return other != nil && f.calls == nil && other.calls == nil && slices.Equal(f.index, other.index)
+}
+
+// field decodes into a field of the struct rv.
+func (d decoder) field(v Value, rv reflect.Value, f *goField) error {
+	if f.calls != nil {
+		return fmt.Errorf("%s gives it by a method, which cannot be set; name a field, or use another type", rv.Type())
+	}
+	return d.decode(v, f.target(rv), f.typ)
+}
+
+func (d decoder) sequence(v Value, rv reflect.Value, t *goType) error {
 	if t.kind == reflect.Slice {
 		rv.Set(reflect.MakeSlice(t.Type, v.Len(), v.Len()))
 	} else if rv.Len() != v.Len() {
 		return fmt.Errorf("the spec has %d elements, and Go's %s holds %d; use a slice", v.Len(), t.Type, rv.Len())
 	}
 	for i, item := range v.sorted() {
-		if err := c.decode(item, rv.Index(i), t.elem); err != nil {
+		if err := d.decode(item, rv.Index(i), t.elem); err != nil {
 			return Under(err, v.address(i))
 		}
 	}
@@ -150,15 +211,15 @@ func (c *Codec) sequence(v Value, rv reflect.Value, t *goType) error {
 }
 
 // collection decodes a set, a map or a record into a Go map or an iterator.
-func (c *Codec) collection(v Value, rv reflect.Value, t *goType) error {
+func (d decoder) collection(v Value, rv reflect.Value, t *goType) error {
 	var pairs [][]reflect.Value
 	for item := range slices.Chunk(v.sorted(), v.n.kind.stride()) {
 		key, value := reflect.New(t.key.Type).Elem(), reflect.New(t.elem.Type).Elem()
-		if err := c.decode(item[0], key, t.key); err != nil {
-			return Under(err, Segment{})
+		if err := d.decode(item[0], key, t.key); err != nil {
+			return inElement(err, v)
 		}
 		if len(item) == 2 {
-			if err := c.decode(item[1], value, t.elem); err != nil {
+			if err := d.decode(item[1], value, t.elem); err != nil {
 				return Under(err, Segment{Key: item[0]})
 			}
 		} else if t.elem.kind == reflect.Bool {
@@ -168,7 +229,11 @@ func (c *Codec) collection(v Value, rv reflect.Value, t *goType) error {
 	}
 	if t.kind == reflect.Func {
 		rv.Set(reflect.MakeFunc(t.Type, func(yield []reflect.Value) []reflect.Value {
-			for i := 0; i < len(pairs) && yield[0].Call(pairs[i][:t.yields])[0].Bool(); i++ {
+			for _, pair := range pairs {
+				more := yield[0].Call(pair[:t.yields])[0]
+				if !more.Bool() {
+					break
+				}
 			}
 			return nil
 		}))
@@ -183,93 +248,6 @@ func (c *Codec) collection(v Value, rv reflect.Value, t *goType) error {
 	}
 	if v.n.kind != Set && rv.Len() < len(pairs) {
 		return fmt.Errorf("different keys of the spec become one key of %s", t.Type)
-	}
-	return nil
-}
-
-// variant decodes into a concrete type.
-func (c *Codec) variant(v Value, rv reflect.Value, t *goType) error {
-	tag, bare := v.n.str, v.Payload().IsUnit() || v.Payload() == mask
-	if constant := c.constant(v, t); constant.IsValid() {
-		rv.Set(constant)
-		return nil
-	}
-	switch {
-	case t.namedAs(tag) && (t.kind == reflect.Struct || !bare):
-		return Under(c.payload(v.Payload(), rv, t), named(tag))
-	case t.tag != nil:
-		if err := c.variant(NewVariant(tag, unit), t.tag.write(rv), t.tag.typ); err != nil || bare {
-			return err
-		}
-		return Under(c.decode(v.Payload(), t.value.write(rv), t.value.typ), named(tag))
-	case bare && t.kind == reflect.String:
-		rv.SetString(strings.Clone(tag))
-		return nil
-	case bare && t.stringer:
-		return fmt.Errorf("no constant of %s is known for the tag %s; list it in Variants", t.Type, quoteName(tag))
-	}
-	return mismatch(t.Type, v)
-}
-
-// constant returns the one of c.Variants that fits t and prints as v's bare tag.
-func (c *Codec) constant(v Value, t *goType) reflect.Value {
-	for _, x := range c.Variants {
-		rv := reflect.ValueOf(x)
-		if !v.Payload().IsUnit() || !rv.IsValid() || !rv.Type().AssignableTo(t.Type) {
-			continue
-		}
-		if g := typeOf(rv.Type()); g.stringer || g.kind == reflect.String {
-			if text, err := tagText(rv, g, v.n.str); err == nil && text == v.n.str {
-				return rv
-			}
-		}
-	}
-	return reflect.Value{}
-}
-
-// payload decodes into a type that is named as the tag.
-func (c *Codec) payload(v Value, rv reflect.Value, t *goType) error {
-	switch {
-	case v == mask || v.IsUnit():
-		return nil
-	case t.wraps(v):
-		return c.decode(v, t.direct[0].write(rv), t.direct[0].typ)
-	case v.n.kind == Variant:
-		return c.variant(v, rv, t)
-	}
-	return c.plain(v, rv, t)
-}
-
-// member decodes into an interface.
-func (c *Codec) member(v Value, rv reflect.Value, t *goType) error {
-	if v.n.kind == Variant {
-		if constant := c.constant(v, t); constant.IsValid() {
-			rv.Set(constant)
-			return nil
-		}
-		for _, x := range c.Variants {
-			if x == nil || !reflect.TypeOf(x).AssignableTo(t.Type) {
-				continue
-			}
-			if g := typeOf(reflect.TypeOf(x)); g.namedAs(v.n.str) || g.kind == reflect.Pointer && g.elem.namedAs(v.n.str) {
-				held := reflect.New(g.Type).Elem()
-				err := c.decode(v, held, g)
-				rv.Set(held)
-				return err
-			}
-		}
-	}
-	switch {
-	case !t.sum:
-		rv.Set(reflect.ValueOf(v))
-	case v.Tag() == "None":
-		rv.SetZero()
-	case v.Tag() == "Some":
-		return Under(c.decode(v.Payload(), rv, t), named("Some"))
-	case v.n.kind == Variant:
-		return fmt.Errorf("no type that implements %s is known for the tag %s; list one in Variants", t.Type, quoteName(v.n.str))
-	default:
-		return mismatch(t.Type, v)
 	}
 	return nil
 }

@@ -26,7 +26,10 @@ const (
 
 // String names the kind as an error message would.
 func (k Kind) String() string {
-	return [...]string{"nothing", "bool", "int", "str", "list", "tuple", "set", "map", "record", "variant", "unserializable value", "masked value"}[k]
+	return [...]string{
+		"nothing", "bool", "int", "str", "list", "tuple", "set", "map", "record", "variant",
+		"unserializable value", "masked value",
+	}[k]
 }
 
 // Value is an immutable Quint value. Compare values with [Value.Equal], not ==.
@@ -96,6 +99,25 @@ func (v Value) Payload() Value {
 	return v.n.items[0]
 }
 
+// AsRecord returns a Variant as the record of its "tag" and "value", and any other
+// value as it is. ITF writes the two alike, so only a path or a Go type can say
+// that such a record was meant.
+func (v Value) AsRecord() Value {
+	if v.Kind() != Variant {
+		return v
+	}
+	return new(builder).compose(Record, "", []Value{tagKey, NewStr(v.n.str), valueKey, v.Payload()})
+}
+
+// asVariant undoes AsRecord.
+func (v Value) asVariant() Value {
+	tag, payload := v.Field("tag"), v.Field("value")
+	if v.Len() != 2 || tag.Kind() != Str || payload.n == nil {
+		return v
+	}
+	return NewVariant(tag.n.str, payload)
+}
+
 // IsUnit reports whether v is the empty tuple.
 func (v Value) IsUnit() bool { return v.Kind() == Tuple && len(v.n.items) == 0 }
 
@@ -114,7 +136,7 @@ func (k Kind) stride() int {
 
 // Len returns the number of elements, entries or fields.
 func (v Value) Len() int {
-	if k := v.Kind(); k < List || k > Record {
+	if v.Kind() < List || v.Kind() > Record {
 		return 0
 	}
 	return len(v.n.items) / v.n.kind.stride()
@@ -142,7 +164,8 @@ func (v Value) Field(name string) Value {
 func (n *node) field(name string) int {
 	lo, hi := 0, len(n.items)/2
 	for hi-lo > 8 {
-		if mid := (lo + hi) / 2; name < n.items[2*mid].n.str {
+		mid := (lo + hi) / 2
+		if name < n.items[2*mid].n.str {
 			hi = mid
 		} else {
 			lo = mid
