@@ -121,7 +121,7 @@ func (p *plan) compareField(codec *itf.Codec, step *Step, r *Reader, field itf.F
 		return nil, twoReaders(v.name, rival, r)
 	}
 	v.supplier = r
-	got, err := field.Value()
+	got, err := field.Read()
 	if err != nil {
 		return nil, fmt.Errorf("%w: %s: %w", ErrRead, v.name, err)
 	}

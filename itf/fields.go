@@ -13,14 +13,16 @@ type Field struct {
 	// Exact is set if Name is spelled as the spec's, being a key or a name that
 	// the field was given, and not a Go identifier.
 	Exact bool
+	// Value is a copy of the field, which only the function [Fields] makes.
+	Value any
 
 	value reflect.Value // the entry, or the struct that has the field
 	field *goField
 }
 
-// Value returns the field for [Codec.Marshal], with its static type and without
+// Read returns the field for [Codec.Marshal], with its static type and without
 // copying it. A struct's other fields are never touched.
-func (f Field) Value() (reflect.Value, error) {
+func (f Field) Read() (reflect.Value, error) {
 	if f.field == nil {
 		return f.value, nil
 	}
@@ -29,6 +31,20 @@ func (f Field) Value() (reflect.Value, error) {
 		rv = exposed(rv)
 	}
 	return rv, err
+}
+
+// Fields is like [Codec.Fields], and copies the value of each.
+func Fields(x any) ([]Field, error) {
+	all, err := new(Codec).Fields(x)
+	var fields []Field
+	for _, f := range all {
+		rv, err := f.Read()
+		if err == nil { // else it is promoted through a nil pointer
+			f.Value = rv.Interface()
+			fields = append(fields, f)
+		}
+	}
+	return fields, err
 }
 
 // Fields returns the fields of a struct, unexported and promoted ones included,
