@@ -28,9 +28,13 @@ var _ = Describe("the cache", func() {
 			{"nothing yet", func() {}},
 			{"the spec", func() { write("m.qnt", `module m { import a.* from "lib/a" }`) }},
 			{"a missing import", func() { write("lib/a.qnt", "") }},
-			{"an import", func() { write("lib/a.qnt", `module a { import b.* from "../b" }`); write("b.qnt", "module b { }") }},
+			{"an import", func() {
+				write("lib/a.qnt", `module a { import b.* from "../b" }`)
+				write("b.qnt", "module b { }")
+			}},
 			{"an import's import", func() { write("b.qnt", "module b {}\n") }},
-			{"the spec's name, which chooses the module", func() { sim.File = write("n.qnt", string(must(os.ReadFile("m.qnt")))) }},
+			{"the spec's name, which chooses the module",
+				func() { sim.File = write("n.qnt", string(must(os.ReadFile("m.qnt")))) }},
 			{"the version", func() { useStandIn("0.35.10") }},
 			{"the backend", func() { setenv("QUINT_BACKEND=rust") }},
 			{"the retry variable, set empty", func() { setenv(quintexec.RetryVariable + "=") }},
@@ -94,15 +98,16 @@ var _ = Describe("the cache", func() {
 		Entry("a changed manifest", "manifest", strings.NewReplacer("steps", "stops").Replace),
 	)
 
-	It("makes a trace again that was cleaned away under a batch, but not from a changed spec", func(ctx context.Context) {
-		batch := must(runner.Simulate(ctx, request))
-		want, cache := contents(batch, nil), must(quintexec.OpenCache())
-		Expect(cache.Clean()).To(Succeed())
-		Expect(contents(batch, nil)).To(Equal(want))
-		Expect(cache.Clean()).To(Succeed())
-		write("m.qnt", "module other {}")
-		Expect(batch.Read(ctx, 0)).Error().To(MatchError(quintexec.ErrSpec))
-	})
+	It("makes a trace again that was cleaned away under a batch, but not from a changed spec",
+		func(ctx context.Context) {
+			batch := must(runner.Simulate(ctx, request))
+			want, cache := contents(batch, nil), must(quintexec.OpenCache())
+			Expect(cache.Clean()).To(Succeed())
+			Expect(contents(batch, nil)).To(Equal(want))
+			Expect(cache.Clean()).To(Succeed())
+			write("m.qnt", "module other {}")
+			Expect(batch.Read(ctx, 0)).Error().To(MatchError(quintexec.ErrSpec))
+		})
 
 	It("generates once for ten processes", func() {
 		var group errgroup.Group
@@ -140,7 +145,8 @@ var _ = Describe("the cache", func() {
 	})
 
 	It("cleans nothing but its own files", func(ctx context.Context) {
-		others := []string{write("cache/traces/mine.itf.json", "x"), write("cache/notes/mine", "x"), write("cache/quint-0.35.0/package.json", "x")}
+		others := []string{write("cache/traces/mine.itf.json", "x"), write("cache/notes/mine", "x"),
+			write("cache/quint-0.35.0/package.json", "x")}
 		must(runner.Simulate(ctx, request))
 		cache := must(quintexec.OpenCache())
 		Expect(cache.SetNote("seed", "7")).To(Succeed())

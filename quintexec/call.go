@@ -51,7 +51,8 @@ func (s *session) call(
 		return nil, err
 	}
 	raw, _ := os.ReadFile(file)
-	if err := json.Unmarshal(raw, o); err == nil {
+	err = json.Unmarshal(raw, o)
+	if err == nil {
 		o.raw = raw
 	}
 	_ = os.Remove(file) // it holds all of the spec's syntax tree, which is large

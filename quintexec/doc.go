@@ -6,7 +6,8 @@
 // taken as proof: what Quint wrote is checked, and each way of falling short is
 // an [Error] that [errors.Is] tells apart.
 //
-// The environment wins over the fields of a request:
+// The environment, which is [Runner.Env] or else the process's, wins over the
+// fields of a request:
 //
 //	QUINT_BACKEND  rust or typescript
 //	QUINT_BIN      this Quint and no other

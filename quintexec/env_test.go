@@ -15,7 +15,8 @@ var _ = Describe("a Runner", func() {
 	It("keeps to its Env and Dir, whatever the process's become", func(ctx context.Context) {
 		program("path/npm", "npm")
 		write(request.File, "module m {}")
-		setenv("QUINT_BIN", "QUINT_INSTALL", "QUINT_CACHE", "XDG_CACHE_HOME", "HOME="+home+"/user", "PATH="+home+"/path")
+		setenv("QUINT_BIN", "QUINT_INSTALL", "QUINT_CACHE", "XDG_CACHE_HOME", "HOME="+home+"/user",
+			"PATH="+home+"/path")
 		runner.Env, runner.Dir = os.Environ(), home
 
 		elsewhere := GinkgoT().TempDir()

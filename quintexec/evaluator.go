@@ -143,7 +143,8 @@ func copyProgram(from, to string) {
 }
 
 func moveIfAbsent(from, to string) error {
-	if _, err := os.Stat(to); err == nil {
+	_, err := os.Stat(to)
+	if err == nil {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {

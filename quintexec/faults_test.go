@@ -32,11 +32,15 @@ var _ = Describe("a faulty Quint", func() {
 		Entry("it writes half a trace", script{Fault: "truncate"}, quintexec.ErrPartial, "half-trace"),
 		Entry("it exits 0 with no verdict", script{Fault: "silent"}, quintexec.ErrNoResult, "no-verdict"),
 		Entry("it is killed", script{Fault: "die"}, quintexec.ErrNoResult, "killed"),
-		Entry("it floods its output", script{Fault: "flood", Output: "last words", Code: 1}, quintexec.ErrNoResult, "flood"),
-		Entry("it runs out of memory", script{Output: "FATAL ERROR: JavaScript heap out of memory", Code: 134}, quintexec.ErrNoResult, "memory"),
-		Entry("it fills the disk", script{Output: "Error: ENOSPC: no space left on device, write", Code: 1}, quintexec.ErrCache, "disk-full"),
+		Entry("it floods its output", script{Fault: "flood", Output: "last words", Code: 1}, quintexec.ErrNoResult,
+			"flood"),
+		Entry("it runs out of memory", script{Output: "FATAL ERROR: JavaScript heap out of memory", Code: 134},
+			quintexec.ErrNoResult, "memory"),
+		Entry("it fills the disk", script{Output: "Error: ENOSPC: no space left on device, write", Code: 1},
+			quintexec.ErrCache, "disk-full"),
 		Entry("the spec changes under it", script{Fault: "edit"}, quintexec.ErrSpec, "spec-changed"),
-		Entry("it finds no main module", script{Result: rejection("[QNT405] Main module m not found"), Code: 1}, quintexec.ErrSpec, "no-main"),
+		Entry("it finds no main module", script{Result: rejection("[QNT405] Main module m not found"), Code: 1},
+			quintexec.ErrSpec, "no-main"),
 	)
 
 	It("is ended with all its children when it hangs", func(ctx context.Context) {
@@ -54,16 +58,21 @@ var _ = Describe("a faulty Quint", func() {
 
 	It("cannot pass a run without its trace", func(ctx context.Context) {
 		follow(script{Fault: "no traces"})
-		Expect(runner.Test(ctx, quintexec.Script{Spec: request.Spec, Runs: []string{"aTest"}})).Error().To(MatchError(quintexec.ErrPartial))
+		Expect(runner.Test(ctx, quintexec.Script{Spec: request.Spec, Runs: []string{"aTest"}})).Error().
+			To(MatchError(quintexec.ErrPartial))
 	})
 
 	It("cannot pass off any trace as one that reaches a condition", func(ctx context.Context) {
 		follow(script{Result: `{"status":"ok"}`})
-		Expect(runner.Simulate(ctx, quintexec.Simulation{Spec: request.Spec, Traces: 1, Reaching: "done"})).Error().To(MatchError(quintexec.ErrNoResult))
+		Expect(runner.Simulate(ctx, quintexec.Simulation{Spec: request.Spec, Traces: 1, Reaching: "done"})).Error().
+			To(MatchError(quintexec.ErrNoResult))
 	})
 
 	It("is not started for a bad request", func(ctx context.Context) {
-		for _, sim := range []quintexec.Simulation{{}, {Traces: 2_000_000}, {Traces: 1, MaxSteps: -1}, {Traces: 2, MaxSamples: 1}, {Traces: 1, Spec: quintexec.Spec{Backend: "go"}}} {
+		for _, sim := range []quintexec.Simulation{
+			{}, {Traces: 2_000_000}, {Traces: 1, MaxSteps: -1}, {Traces: 2, MaxSamples: 1},
+			{Traces: 1, Spec: quintexec.Spec{Backend: "go"}},
+		} {
 			setenv("QUINT_BACKEND")
 			sim.File = request.File
 			Expect(runner.Simulate(ctx, sim)).Error().To(MatchError(quintexec.ErrSetting))
@@ -119,7 +128,8 @@ var _ = Describe("the Rust backend", func() {
 		Entry("from the start", offline, false),
 		Entry("any more", offline, true),
 		Entry("any more, and Quint crashes as 0.33 does", script{RustOnly: true, Code: 1,
-			Output: "Fetching Rust evaluator v0.8.0...\nbinaryManager.js:1\n    throw new Error(text);\n\nError: " + reason + "\n    at fetchRelease\n"}, true),
+			Output: "Fetching Rust evaluator v0.8.0...\nbinaryManager.js:1\n    throw new Error(text);\n\n" +
+				"Error: " + reason + "\n    at fetchRelease\n"}, true),
 	)
 
 	It("is not given up when it was asked for", func(ctx context.Context) {
@@ -140,9 +150,14 @@ var _ = Describe("the Rust backend", func() {
 			_, err := runner.Simulate(ctx, sim)
 			expectError(err, kind, golden)
 		},
-		Entry("overflow", script{Code: 1, Result: rejection("[QNT601] Integer overflow in arithmetic operations: 2 ^ 64")}, quintexec.ErrSpec, "rust-overflow"),
-		Entry("a crash", script{Code: 1, Result: rejection("[QNT517] Rust evaluator was killed by signal: SIGSEGV")}, quintexec.ErrNoResult, "rust-crash"),
-		Entry("a violation", script{Code: 1, Result: `{"status":"violation"}`, Fault: "violate"}, quintexec.ErrViolation, "rust-violation"),
+		Entry("overflow",
+			script{Code: 1,
+				Result: rejection(
+					"[QNT601] Integer overflow in arithmetic operations: 2 ^ 64")}, quintexec.ErrSpec, "rust-overflow"),
+		Entry("a crash", script{Code: 1, Result: rejection("[QNT517] Rust evaluator was killed by signal: SIGSEGV")},
+			quintexec.ErrNoResult, "rust-crash"),
+		Entry("a violation", script{Code: 1, Result: `{"status":"violation"}`, Fault: "violate"},
+			quintexec.ErrViolation, "rust-violation"),
 	)
 
 	It("gets more tries for an init that is disabled after good samples", func(ctx context.Context) {

@@ -48,7 +48,8 @@ var _ = Describe("Find", func() {
 		useStandIn("0.100.0")
 		must(find(ctx))
 		must(find(ctx))
-		Expect(notices()).To(ConsistOf("Quint 0.100.0 is newer than 0.35.0, the newest that this library was tested with"))
+		Expect(notices()).
+			To(ConsistOf("Quint 0.100.0 is newer than 0.35.0, the newest that this library was tested with"))
 		Expect(calls("--version")).To(HaveLen(1))
 	})
 
@@ -68,7 +69,8 @@ var _ = Describe("Find", func() {
 	})
 
 	It("looks through npm's shims for Windows, and refuses any other batch file", func(ctx context.Context) {
-		write("node_modules/@informalsystems/quint/package.json", `{"name": "@informalsystems/quint", "version": "0.33.1"}`)
+		write("node_modules/@informalsystems/quint/package.json",
+			`{"name": "@informalsystems/quint", "version": "0.33.1"}`)
 		for _, shim := range []string{"node_modules/.bin/quint.cmd", "quint.CMD"} {
 			setenv("QUINT_BIN=" + program(shim, "quint 0.35.0"))
 			Expect(find(ctx)).To(HaveField("Version", "0.33.1"))

@@ -3,10 +3,13 @@ package quintexec
 import (
 	"context"
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/cache"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/imports"
 )
 
 // Label returns a batch of one trace of a run, with the action names and picks
@@ -20,6 +23,9 @@ func (r *Runner) Label(ctx context.Context, spec Spec, seed uint64, run string) 
 			return batch, err
 		}
 
+		if !s.spells(run) {
+			return nil, s.noRun(run)
+		}
 		// The main module calls the run by some end of the name that quint test prints.
 		entries, err := s.doAll(ctx, []job{s.test(Script{Seed: seed, Runs: []string{run}})})
 		if err != nil {
@@ -37,6 +43,14 @@ func (r *Runner) Label(ctx context.Context, spec Spec, seed uint64, run string) 
 		}
 		return nil, errorf(ErrNoRun, "the main module of %s has no name for the run %s; import it there", s.File, run)
 	})
+}
+
+// spells reports whether the last part of a name is a word in the spec, which
+// spares a call of Quint for most that are misspelt.
+func (s *session) spells(name string) bool {
+	all := suffixes(name)
+	word := regexp.MustCompile(`\b` + regexp.QuoteMeta(strings.ToValidUTF8(all[len(all)-1], "?")) + `\b`)
+	return slices.ContainsFunc(s.files, func(f imports.File) bool { return word.Match(f.Text) })
 }
 
 // suffixes returns a::b::c, b::c and c for a::b::c.

@@ -58,14 +58,17 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 		Entry("init is disabled", sim{Spec: quintexec.Spec{Init: "neverInit"}}, quintexec.ErrNoTraces, "init-disabled"),
 		Entry("no step is enabled", sim{Spec: quintexec.Spec{Step: "stuck"}}, quintexec.ErrNoTraces, "no-step"),
 		Entry("an invariant is a number", sim{Invariants: []string{"n"}}, quintexec.ErrSpec, "not-boolean"),
-		Entry("a variable is unassigned", sim{Spec: quintexec.Spec{Step: "forgetful"}}, quintexec.ErrSpec, "unassigned"),
+		Entry("a variable is unassigned", sim{Spec: quintexec.Spec{Step: "forgetful"}}, quintexec.ErrSpec,
+			"unassigned"),
 		Entry("a state holds Int", sim{Spec: quintexec.Spec{Step: "infinite"}}, quintexec.ErrNoTraces, "infinite-set"),
 		Entry("a step divides by zero", sim{Spec: quintexec.Spec{Step: "divide"}}, quintexec.ErrSpec, "runtime-error"),
-		Entry("one of the given invariants is violated", sim{Invariants: []string{"-n <= 0", "small"}, Traces: 5}, quintexec.ErrViolation, "violated"),
+		Entry("one of the given invariants is violated", sim{Invariants: []string{"-n <= 0", "small"}, Traces: 5},
+			quintexec.ErrViolation, "violated"),
 		Entry("an invariant is violated on the way to a condition",
 			sim{Invariants: []string{"small"}, Reaching: "n > 5000"}, quintexec.ErrViolation, "violated-reaching"),
 		Entry("a condition is reached by some traces only",
-			sim{Reaching: "n > 500", Traces: 2, MaxSamples: 2, MaxSteps: 1, Seed: halfLucky}, quintexec.ErrNotReached, "partly-reached"),
+			sim{Reaching: "n > 500", Traces: 2, MaxSamples: 2, MaxSteps: 1,
+				Seed: halfLucky}, quintexec.ErrNotReached, "partly-reached"),
 	)
 
 	It("checks declared invariants", func(ctx context.Context) {
@@ -75,7 +78,8 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 	})
 
 	It("gives traces that end where they reach a condition", func(ctx context.Context) {
-		traces := contents(runner.Simulate(ctx, sim{Spec: spec("faults.qnt"), Traces: 2, Reaching: "n > 3000", Invariants: []string{"natural"}}))
+		traces := contents(runner.Simulate(ctx,
+			sim{Spec: spec("faults.qnt"), Traces: 2, Reaching: "n > 3000", Invariants: []string{"natural"}}))
 		Expect(traces).To(HaveLen(2))
 		for _, trace := range traces {
 			Expect(last(trace, "n")).To(And(BeNumerically(">", 3000), BeNumerically("<=", 4000)))
@@ -84,32 +88,38 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 	})
 
 	It("places a type error", func(ctx context.Context) {
-		_, err := runner.Typecheck(ctx, write("specs/typed.qnt", "module typed {\n  var n: int\n  action init = n' = \"one\"\n}\n"))
+		_, err := runner.Typecheck(ctx,
+			write("specs/typed.qnt", "module typed {\n  var n: int\n  action init = n' = \"one\"\n}\n"))
 		expectError(err, quintexec.ErrSpec, "type-error")
 	})
 
 	It("explains that it takes no byte-order mark in the main file", func(ctx context.Context) {
-		Expect(runner.Typecheck(ctx, write("m.qnt", "\uFEFFmodule m {}"))).Error().To(MatchError(ContainSubstring("m.qnt:1:1; save the file as UTF-8 without")))
+		Expect(runner.Typecheck(ctx, write("m.qnt", "\uFEFFmodule m {}"))).Error().
+			To(MatchError(ContainSubstring("m.qnt:1:1; save the file as UTF-8 without")))
 	})
 
 	It("finds a syntax error in an import, which it would pass over", func(ctx context.Context) {
 		write("lib.qnt", "module lib {\n  pure val K = 1 $\n}\n")
-		file := write("specs/main.qnt", `module main { import lib.* from "../lib"  var n: int  action init = n' = 0  action step = n' = n + K }`)
+		file := write("specs/main.qnt",
+			`module main { import lib.* from "../lib"  var n: int  action init = n' = 0  action step = n' = n + K }`)
 		_, err := runner.Simulate(ctx, sim{Spec: quintexec.Spec{File: file}, Traces: 1})
 		expectError(err, quintexec.ErrSpec, "import-syntax")
 	})
 
-	It("takes odd folders, a name like a flag, a symbolic link, CRLF and an import's byte-order mark", func(ctx context.Context) {
-		const odd = `it's "odd" $(x) 仕様`
-		setenv("QUINT_CACHE=" + filepath.Join(home, odd, "a.cache"))
-		write(odd+"/lib.qnt", "\uFEFFmodule lib {\r\n  pure val K = 7\r\n}\r\n")
-		write(odd+"/in/-x.qnt", "module x {\r\n  import lib.* from \"../lib\" // K\r\n  var n: int\r\n  action init = n' = 0\r\n  action step = n' = n + K\r\n}\r\n")
-		Expect(os.Symlink(odd+"/in", "link")).To(Succeed())
-		traces := contents(runner.Simulate(ctx, sim{Spec: quintexec.Spec{File: "link/-x.qnt"}, Traces: 2, MaxSteps: 3}))
-		Expect(traces).To(HaveLen(2))
-		Expect(actions(traces[1])).To(Equal([]string{"init", "step", "step", "step"}))
-		Expect(last(traces[1], "n")).To(Equal(21))
-	})
+	It("takes odd folders, a name like a flag, a symbolic link, CRLF and an import's byte-order mark",
+		func(ctx context.Context) {
+			const odd = `it's "odd" $(x) 仕様`
+			setenv("QUINT_CACHE=" + filepath.Join(home, odd, "a.cache"))
+			write(odd+"/lib.qnt", "\uFEFFmodule lib {\r\n  pure val K = 7\r\n}\r\n")
+			write(odd+"/in/-x.qnt", "module x {\r\n  import lib.* from \"../lib\" // K\r\n"+
+				"  var n: int\r\n  action init = n' = 0\r\n  action step = n' = n + K\r\n}\r\n")
+			Expect(os.Symlink(odd+"/in", "link")).To(Succeed())
+			linked := quintexec.Spec{File: "link/-x.qnt"}
+			traces := contents(runner.Simulate(ctx, sim{Spec: linked, Traces: 2, MaxSteps: 3}))
+			Expect(traces).To(HaveLen(2))
+			Expect(actions(traces[1])).To(Equal([]string{"init", "step", "step", "step"}))
+			Expect(last(traces[1], "n")).To(Equal(21))
+		})
 
 	It("reads the files that the import scanner finds", func(ctx context.Context) {
 		write("a.qnt", "module a { // CR ends this\rimport deep.* from \"sub/deep\"\r pure val A = 1 }")
@@ -126,7 +136,8 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 					"./c"
 				pure val message = { from: "decoy" }
 			}`)
-		output, err := exec.CommandContext(ctx, must(runner.Find(ctx, ".", true)).Path, "parse", file, "--source-map", "map.json").CombinedOutput()
+		output, err := exec.CommandContext(ctx, must(runner.Find(ctx, ".", true)).Path, "parse", file, "--source-map",
+			"map.json").CombinedOutput()
 		Expect(err).NotTo(HaveOccurred(), "%s", output)
 		var sourceMap struct{ SourceIndex map[string]string }
 		Expect(json.Unmarshal(must(os.ReadFile("map.json")), &sourceMap)).To(Succeed())
@@ -140,7 +151,8 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 
 	Describe("on runs", func() {
 		It("judges each by itself", func(ctx context.Context) {
-			names := []string{"aTest", "refusalTest", "B::sharedTest", "sharedTest", "lastDisabledTest", "aTestTwo", "withParameter", "plainValue", "aTes"}
+			names := []string{"aTest", "refusalTest", "B::sharedTest", "sharedTest", "lastDisabledTest", "aTestTwo",
+				"withParameter", "plainValue", "aTes"}
 			batch := must(runner.Test(ctx, quintexec.Script{Spec: spec("runs.qnt"), Runs: names}))
 			trace := func(name string) string { return string(must(batch.Read(ctx, slices.Index(names, name)))) }
 			failure := func(name string) error { _, err := batch.Read(ctx, slices.Index(names, name)); return err }
@@ -157,7 +169,8 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 		})
 
 		It("fails a name that matches nothing", func(ctx context.Context) {
-			_, err := must(runner.Test(ctx, quintexec.Script{Spec: spec("runs.qnt"), Runs: []string{"Test"}})).Read(ctx, 0)
+			_, err := must(runner.Test(ctx, quintexec.Script{Spec: spec("runs.qnt"), Runs: []string{"Test"}})).Read(ctx,
+				0)
 			expectError(err, quintexec.ErrNoRun, "run-missing")
 		})
 
@@ -169,7 +182,8 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 
 		It("labels one that ends in .fail(), whatever observations are declared", func(ctx context.Context) {
 			needsDeclarations(ctx)
-			Expect(actions(contents(runner.Label(ctx, spec("declared.qnt"), 1, "refusalTest"))[0])).To(Equal([]string{"init", "step", "reset"}))
+			Expect(actions(contents(runner.Label(ctx, spec("declared.qnt"), 1, "refusalTest"))[0])).
+				To(Equal([]string{"init", "step", "reset"}))
 		})
 
 		It("never labels less than the whole run", func(ctx context.Context) {
@@ -186,6 +200,12 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 			trace := contents(runner.Label(ctx, printed, 1, "m::tank::fillTest"))[0]
 			Expect(actions(trace)).To(Equal([]string{"init", "fill"}))
 			Expect(runner.Label(ctx, printed, 1, "m::tank::fillTest")).To(HaveField("Cached", true))
+		})
+
+		It("labels one of an instance by its own name, if no other has that", func(ctx context.Context) {
+			file := write("m.qnt", `module c { const N: int  var n: int  action begin = n' = N  run aTest = begin }
+				module m { import c(N = 1) as A }`)
+			Expect(last(contents(runner.Label(ctx, quintexec.Spec{File: file}, 1, "aTest"))[0], "n")).To(Equal(1))
 		})
 
 		It("takes no other run for one whose qualifier is wrong", func(ctx context.Context) {

@@ -51,7 +51,8 @@ var _ = Describe("unlucky picks", Label("generated"), func() {
 
 	It("let a spec that really ends do so, after a few tries", func(ctx context.Context) {
 		batch := must(runner.Simulate(ctx, quintexec.Simulation{Spec: spec("ends-early.qnt"), Traces: 200, Seed: 5}))
-		Expect(contents(batch, nil)).To(HaveEach(WithTransform(actions, Equal([]string{"init", "place", "pay", "ship"}))))
+		Expect(contents(batch, nil)).
+			To(HaveEach(WithTransform(actions, Equal([]string{"init", "place", "pay", "ship"}))))
 		Expect(glob("cache/*/traces/*")).To(HaveLen(4), "two parts, plain and then with the least effort")
 	})
 

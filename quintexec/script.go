@@ -163,6 +163,11 @@ func (s *session) verdict(e *cache.Entry, run string) (string, *Error) {
 	return "", failed
 }
 
+func (s *session) noRun(run string) *Error {
+	return errorf(ErrNoRun,
+		"%s has no run called %s; check its spelling, and that Main names the module it is in", s.File, run)
+}
+
 // qualify returns the one name in a test's entry that is run, or ends in it.
 func (s *session) qualify(e *cache.Entry, run string) (string, *Error) {
 	if _, ok := e.Facts[run]; ok {
@@ -176,8 +181,7 @@ func (s *session) qualify(e *cache.Entry, run string) (string, *Error) {
 	}
 	switch len(fits) {
 	case 0:
-		return "", errorf(ErrNoRun,
-			"%s has no run called %s; check its spelling, and that Main names the module it is in", s.File, run)
+		return "", s.noRun(run)
 	case 1:
 		return fits[0], nil
 	}

@@ -88,7 +88,8 @@ func (s *session) simulate(ctx context.Context, sim Simulation) (*Batch, error) 
 			}
 		}
 	}
-	if e := s.shortfall(sim, made); e != nil {
+	e := s.shortfall(sim, made)
+	if e != nil {
 		e.Command = partCall{s, sim, effort{}, sim.nextParts(progress{})[0]}.args().String()
 		return nil, e
 	}

@@ -125,7 +125,8 @@ func play(role string) int {
 	case "evaluator": // passes the probe, and finds any other init disabled
 		input := string(must(io.ReadAll(os.Stdin)))
 		write(filepath.Join(home, "evaluator-input"), input)
-		fmt.Printf(`{"status":%q,"errors":[],"bestTraces":[],"observingTraces":[],"witnessingTraces":[],"violatedInvariants":[],"samples":1}`,
+		fmt.Printf(`{"status":%q,"errors":[],"bestTraces":[],"observingTraces":[],`+
+			`"witnessingTraces":[],"violatedInvariants":[],"samples":1}`,
 			map[bool]string{true: "ok", false: "violation"}[strings.Contains(input, "probe.qnt")])
 		return 0
 	}

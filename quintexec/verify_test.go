@@ -26,8 +26,9 @@ var _ = Describe("Verify", func() {
 
 	It("passes up to a bound, each time afresh, on a port and in a folder of its own", func(ctx context.Context) {
 		follow(script{Fault: "litter"})
-		Expect(runner.Verify(ctx, v)).To(Equal(quintexec.Verdict{Holds: true, Bound: 10, Checker: "apalache", Version: "0.35.0",
-			Command: "quint verify m.qnt --backend apalache --invariant safe --max-steps 10"}))
+		Expect(runner.Verify(ctx, v)).
+			To(Equal(quintexec.Verdict{Holds: true, Bound: 10, Checker: "apalache", Version: "0.35.0",
+				Command: "quint verify m.qnt --backend apalache --invariant safe --max-steps 10"}))
 		must(runner.Verify(ctx, v))
 		Expect(calls("verify")).To(HaveLen(2))
 		for _, c := range calls("verify") {
@@ -63,20 +64,25 @@ var _ = Describe("Verify", func() {
 			expectError(err, kind, golden)
 			Expect(verdict).To(BeZero())
 		},
-		Entry("a deadlock", script{Result: `{"status":"violation","message":"reached a deadlock"}`, Code: 1}, quintexec.ErrDeadlock, "verify-deadlock"),
-		Entry("a failed checker", script{Result: `{"stage":"verifying","status":"failure","message":"Failed to launch Apalache server: spawn ENOENT"}`, Code: 1},
+		Entry("a deadlock", script{Result: `{"status":"violation","message":"reached a deadlock"}`, Code: 1},
+			quintexec.ErrDeadlock, "verify-deadlock"),
+		Entry("a failed checker", script{Result: `{"stage":"verifying","status":"failure",` +
+			`"message":"Failed to launch Apalache server: spawn ENOENT"}`, Code: 1},
 			quintexec.ErrChecker, "verify-failure"),
-		Entry("a broken spec", script{Result: `{"stage":"typechecking","errors":[{"explanation":"[QNT404] Name 'safe' not found"}]}`, Code: 1},
+		Entry("a broken spec", script{Result: `{"stage":"typechecking",` +
+			`"errors":[{"explanation":"[QNT404] Name 'safe' not found"}]}`, Code: 1},
 			quintexec.ErrSpec, "verify-spec"),
 		Entry("exit 0 with no result", script{Fault: "silent"}, quintexec.ErrNoResult, "verify-silent"),
 		Entry("exit 0 with no status", script{Result: `{"stage":"compiling"}`}, quintexec.ErrNoResult, "verify-silent"),
 		Entry("a server that died", script{Fault: "silent", Code: 1}, quintexec.ErrNoResult, "verify-died"),
-		Entry("a lost counterexample", script{Result: violation, Code: 1, Fault: "no traces"}, quintexec.ErrNoResult, "verify-no-trace"),
+		Entry("a lost counterexample", script{Result: violation, Code: 1, Fault: "no traces"}, quintexec.ErrNoResult,
+			"verify-no-trace"),
 	)
 
 	DescribeTable("has TLC's own words, which Quint only prints",
 		func(ctx context.Context, result, words string, kind error, golden string) {
-			follow(script{Result: result, Code: 1, Fault: "no traces", Told: "TLC2 Version 2.19\nStarting...\n" + words})
+			follow(script{Result: result, Code: 1, Fault: "no traces",
+				Told: "TLC2 Version 2.19\nStarting...\n" + words})
 			v.Checker = "tlc"
 			_, err := runner.Verify(ctx, v)
 			expectError(err, kind, golden)
@@ -84,7 +90,8 @@ var _ = Describe("Verify", func() {
 		Entry("for an error", `{"stage":"verifying","status":"failure","message":"TLC error (see output above)"}`,
 			"Error: TLC attempted to enumerate the infinite set Int.", quintexec.ErrChecker, "verify-tlc"),
 		Entry("for a false assume", violation,
-			"Error: Assumption line 9, col 8 to line 9, col 12 of module m is false.", quintexec.ErrSpec, "verify-assume"),
+			"Error: Assumption line 9, col 8 to line 9, col 12 of module m is false.",
+			quintexec.ErrSpec, "verify-assume"),
 	)
 
 	It("does not let Quint set up Veil in a test", func(ctx context.Context) {
@@ -115,13 +122,14 @@ var _ = Describe("Verify", func() {
 		expectError(err, quintexec.ErrChecker, "java-missing")
 	})
 
-	It("tells a deadlock from a violation on Quint 0.33, which only prints it and has no Veil", func(ctx context.Context) {
-		useStandIn("0.33.1")
-		follow(script{Result: `{"status":"violation"}`, Code: 1, Told: "error: reached a deadlock"})
-		Expect(runner.Verify(ctx, v)).Error().To(MatchError(quintexec.ErrDeadlock))
-		follow(script{Result: `{"status":"violation"}`, Code: 1})
-		Expect(runner.Verify(ctx, v)).To(HaveField("Counterexample", Not(BeEmpty())))
-		v.Checker = "veil"
-		Expect(runner.Verify(ctx, v)).Error().To(MatchError(quintexec.ErrTooOld))
-	})
+	It("tells a deadlock from a violation on Quint 0.33, which only prints it and has no Veil",
+		func(ctx context.Context) {
+			useStandIn("0.33.1")
+			follow(script{Result: `{"status":"violation"}`, Code: 1, Told: "error: reached a deadlock"})
+			Expect(runner.Verify(ctx, v)).Error().To(MatchError(quintexec.ErrDeadlock))
+			follow(script{Result: `{"status":"violation"}`, Code: 1})
+			Expect(runner.Verify(ctx, v)).To(HaveField("Counterexample", Not(BeEmpty())))
+			v.Checker = "veil"
+			Expect(runner.Verify(ctx, v)).Error().To(MatchError(quintexec.ErrTooOld))
+		})
 })

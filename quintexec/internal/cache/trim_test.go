@@ -32,7 +32,10 @@ func TestTrimKeepsTheMostRecentlyUsed(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			g, c := NewWithT(t), Cache(t.TempDir())
 			for i, key := range []string{"a", "b", "c", "d"} {
-				e, err := c.Get(t.Context(), key, nil, func(_ string, e *Entry) error { e.Add("file", make([]byte, 10)); return nil })
+				e, err := c.Get(t.Context(), key, nil, func(_ string, e *Entry) error {
+					e.Add("file", make([]byte, 10))
+					return nil
+				})
 				g.Expect(err).NotTo(HaveOccurred())
 				g.Expect(os.Chtimes(e.dir, time.Time{}, now.Add(-time.Duration(i+1)*time.Hour))).To(Succeed())
 			}
