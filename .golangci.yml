@@ -41,6 +41,7 @@ linters:
           list-mode: lax
           allow:
             - github.com/quintconnectginkgo/quint-connect-ginkgo/itf
+            - github.com/quintconnectginkgo/quint-connect-ginkgo/core
           deny:
             - { pkg: github.com/quintconnectginkgo/quint-connect-ginkgo, desc: core imports only itf }
             - { pkg: github.com/onsi, desc: core knows nothing of Ginkgo or Gomega }
@@ -54,6 +55,10 @@ linters:
           deny:
             - { pkg: github.com/quintconnectginkgo/quint-connect-ginkgo, desc: matchers imports only core and itf }
             - { pkg: github.com/onsi/ginkgo, desc: matchers work in plain tests }
+        internal:
+          files: ["**/qcginkgo/internal/**", "!$test"]
+          deny:
+            - { pkg: github.com/onsi/ginkgo, desc: only package qcginkgo itself knows Ginkgo }
 
 formatters:
   enable: [gofmt]

@@ -95,7 +95,8 @@ func (s Step) Lookup(name string) (itf.Value, error) {
 	}
 	var names, fits []string
 	for pick := range s.Picks.All() {
-		if names = append(names, pick); itf.SameName(pick, name) {
+		names = append(names, pick)
+		if itf.SameName(pick, name) {
 			fits = append(fits, pick)
 		}
 	}
@@ -107,7 +108,8 @@ func (s Step) Lookup(name string) (itf.Value, error) {
 	case len(names) == 0:
 		return itf.Value{}, fmt.Errorf("%w: %s is no pick, as this step has none; %s", ErrPick, name, onlyNondets)
 	}
-	if near := DidYouMean(name, names); near != "" {
+	near := DidYouMean(name, names)
+	if near != "" {
 		return itf.Value{}, fmt.Errorf("%w: %s is no pick%s; the picks are %s", ErrPick, name, near, list(names))
 	}
 	return itf.Value{}, fmt.Errorf("%w: %s is no pick; the picks are %s; %s", ErrPick, name, list(names), onlyNondets)
@@ -130,7 +132,8 @@ func (s Step) Bind(name string, target any, codec *itf.Codec, optional bool) err
 	case err != nil || optional && v.Kind() == itf.Absent:
 		return err
 	case v.Kind() == itf.Absent:
-		return fmt.Errorf("%w: %s was not picked on this step; if that is expected, take it as a pointer; %s", ErrPick, name, onlyNondets)
+		return fmt.Errorf("%w: %s was not picked on this step; if that is expected, take it as a pointer; %s",
+			ErrPick, name, onlyNondets)
 	}
 	if err := codec.Unmarshal(v, target); err != nil {
 		return fmt.Errorf("%w: %w", ErrPick, itf.Under(err, itf.Segment{Name: name}))

@@ -1,24 +1,37 @@
 package core
 
 import (
-	"fmt"
-	"path"
-	"reflect"
-	"runtime"
-	"strings"
+	"errors"
 	"time"
 )
 
-// Result is the outcome of a replay.
+// Result is the outcome of a replay. At most one of Divergence and Err is set.
 type Result struct {
-	// Steps are all the steps of the trace, whether or not they were reached.
+	// Steps are all the steps that are known, whether or not they were reached.
 	Steps []Step
 	// Agreed counts the steps, from step 0 on, at which application and spec agreed.
 	Agreed int
-	// Divergence is nil if there was none.
+	// Divergence is where the application left the spec.
 	Divergence *Divergence
+	// Err is a broken set-up or an ended context. It is a [StepError] if it showed at a step.
+	Err error
 	// Handler is the At of the handler that ran last.
 	Handler string
+}
+
+// Failed reports whether the replay ended in a divergence or an error.
+func (r Result) Failed() bool { return r.Divergence != nil || r.Err != nil }
+
+// FailedAt returns the step at which the replay failed, if there is one to blame.
+func (r Result) FailedAt() (step int, ok bool) {
+	if r.Divergence != nil {
+		return r.Divergence.Step, r.Divergence.Step < len(r.Steps)
+	}
+	var at *StepError
+	if errors.As(r.Err, &at) {
+		return at.Step, at.Step < len(r.Steps)
+	}
+	return 0, false
 }
 
 // Coverage counts the actions of the steps that agreed.
@@ -38,39 +51,17 @@ type Divergence struct {
 	Differences []Difference
 	// Waited is how long the state was polled before giving up.
 	Waited time.Duration
-	// Err is the error of a handler, or the [Panic] of a handler or reader.
+	// Err is the error of a handler, or the [Panic] or [Assertion] of a handler or reader.
 	Err error
-	// In names what gave Err: an action, "Init", "AfterStep", "Halt" or "a reader".
+	// In names what gave Err, if that is known: an action, "Init", "AfterStep", "Halt" or "a reader".
 	In string
 }
 
-// Panic is the error for a handler or reader that panicked.
-type Panic struct {
-	Value any
-	// Frames are the calls that led to it, the innermost first, without addresses.
-	Frames []string
+// Assertion is the error for an assertion of the test framework that failed during a step.
+type Assertion struct {
+	Message string
+	// At is its place in the source.
+	At string
 }
 
-func (p *Panic) Error() string {
-	return strings.Join(append([]string{fmt.Sprintf("panic: %v", p.Value)}, p.Frames...), "\n  at ")
-}
-
-// recovered describes a panic, from within the deferred call that recovered it.
-func recovered(value any) *Panic {
-	const most = 8
-	p := &Panic{Value: value}
-	callers := make([]uintptr, 64)
-	frames := runtime.CallersFrames(callers[:runtime.Callers(3, callers)])
-	ours := reflect.TypeFor[Run]().PkgPath() + ".(*Run)"
-	for more := true; more && len(p.Frames) < most; {
-		var f runtime.Frame
-		f, more = frames.Next()
-		if strings.HasPrefix(f.Function, ours) || strings.HasPrefix(f.Function, "reflect.Value.call") {
-			break
-		}
-		if !strings.HasPrefix(f.Function, "runtime.") && !strings.HasPrefix(f.Function, "internal/") {
-			p.Frames = append(p.Frames, fmt.Sprintf("%s:%d %s", path.Base(f.File), f.Line, path.Base(f.Function)))
-		}
-	}
-	return p
-}
+func (a *Assertion) Error() string { return a.Message }

@@ -84,19 +84,20 @@ func TestConformTo(t *testing.T) {
 	g.Expect(*counter(nil)).NotTo(matchers.ConformTo(bad))
 	g.Expect(failure(Not(matchers.ConformTo(good)), counter(nil))).To(Equal("the application was expected to diverge, and agreed with all 2 states"))
 
-	run := core.NewRun(counter(nil), bad)
-	g.Expect(failure(matchers.ConformTo(bad), run)).To(Equal("ConformTo was given a run that has taken no step"))
+	run := core.NewRun(counter(nil))
+	run.Load(bad)
+	g.Expect(failure(matchers.BeInStep(), run)).To(Equal("BeInStep was given a run that has taken no step"))
 	run.Next(t.Context())
-	g.Expect(run).To(matchers.ConformTo(bad))
+	g.Expect(run).To(matchers.BeInStep())
 	run.Next(t.Context())
-	g.Expect(run).NotTo(matchers.ConformTo(bad))
+	g.Expect(run).NotTo(matchers.BeInStep())
 }
 
 func TestNegatingTheWrongKindCannotPass(t *testing.T) {
 	trace := parse(t, add("init", 0, 0))
 	for _, matcher := range []types.GomegaMatcher{
 		matchers.ConformTo(trace), matchers.ConformTo(nil), matchers.MatchSpecState(trace.States[0]),
-		matchers.MatchSpecValue(itf.NewInt(1)), matchers.MatchSpecValue(itf.Value{}),
+		matchers.MatchSpecValue(itf.NewInt(1)), matchers.MatchSpecValue(itf.Value{}), matchers.BeInStep(),
 	} {
 		for _, actual := range []any{nil, "text", 1.0, (*core.Driver)(nil), struct{}{}, &core.Driver{}} {
 			NewWithT(t).Expect(failure(Not(matcher), actual)).NotTo(BeEmpty(), "%#v", actual)

@@ -2,10 +2,19 @@ package qcginkgo
 
 import (
 	"context"
+	"reflect"
 	"time"
 
 	"github.com/onsi/ginkgo/v2"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/model"
 )
+
+// specContexts lets a handler or a reader take a SpecContext.
+var specContexts = model.HostContext{
+	Type: reflect.TypeFor[ginkgo.SpecContext](),
+	From: func(ctx context.Context) context.Context { return asSpecContext(ctx) },
+}
 
 // asSpecContext returns a SpecContext with the lifetime of ctx, which is the
 // spec's own or derives from it.

@@ -17,7 +17,7 @@ func ExampleDescribeModel() {
 		var s *store.Store
 
 		Init(func() { s = store.New() })
-		Action("put", func(key string, value int) { s.Put(key, value) })
+		Action("write", func(key string, value int) { s.Put(key, value) })
 		Action("delete", func(key string) error { return s.Delete(key) })
 		State("data", func() map[string]int { return s.Data() })
 
@@ -30,29 +30,30 @@ func ExampleDescribeModel_nested() {
 	var s *store.Store
 	driver := func() {
 		Init(func() { s = store.New() })
-		Action("put", func(key string, value int) { s.Put(key, value) })
+		Action("write", func(key string, value int) { s.Put(key, value) })
 		State("data", func() map[string]int { return s.Data() })
 	}
 
-	var _ = DescribeModel("writes", Spec("testdata/store.qnt"), func() {
+	var _ = DescribeModel("writes", Spec("testdata/writes.qnt"), func() {
 		driver()
 		GeneratedTraces(50)
 
 		When("every write is retried", func() {
-			Action("put", func(key string, value int) { s.Put(key, value); s.Put(key, value) })
+			Action("write", func(key string, value int) { s.Put(key, value); s.Put(key, value) })
 			GeneratedTraces(20, SpecTimeout(time.Minute))
 		})
 	})
 }
 
 func ExampleReturns() {
-	var _ = DescribeModel("results", Spec("testdata/store.qnt"), func() {
+	var _ = DescribeModel("results", Spec("testdata/results.qnt"), func() {
 		var s *store.Store
 		Init(func() { s = store.New() })
+		Action("write", func(key string, value int) { s.Put(key, value) })
 		State("data", func() map[string]int { return s.Data() })
 
 		// The spec has var found: Option[int] and var deleted: bool.
-		Action("get", func(key string) (int, bool) { return s.Get(key) }, Returns("found"))
+		Action("lookUp", func(key string) (int, bool) { return s.Get(key) }, Returns("found"))
 		Action("delete", func(key string) error { return s.Delete(key) },
 			Returns("deleted", CompareWith(func(deleted bool) OmegaMatcher {
 				if deleted {
@@ -70,6 +71,7 @@ func ExampleState() {
 		var views map[string]int
 		var log []string
 		Init(func() { views, log = map[string]int{"n1": 0}, nil })
+		Action("elect", func() { views["n1"]++; log = append(log, "elected") })
 
 		// The spec has var nodes: str -> { view: int, log: List[str], timer: int }.
 		State("nodes[*].view", func() map[string]int { return views })
@@ -99,22 +101,22 @@ func ExampleActionFrom() {
 	var _ = DescribeModel("history", lastEvent, func() {
 		var s *store.Store
 		Init(func() { s = store.New() })
-		Action("put", func(key string, value int) { s.Put(key, value) })
+		Action("write", func(key string, value int) { s.Put(key, value) })
 		State("data", func() map[string]int { return s.Data() })
 		IgnoreState("history")
 
-		CommittedTraces("testdata/traces/*.itf.json")
+		CommittedTraces("testdata/history/*.itf.json")
 	})
 }
 
 func ExampleSettle() {
-	var _ = DescribeModel("replica", Spec("testdata/store.qnt"), Settle(2*time.Second, 10*time.Millisecond), func() {
+	var _ = DescribeModel("replica", Spec("testdata/writes.qnt"), Settle(2*time.Second, 10*time.Millisecond), func() {
 		var s *store.Store
 		var lock sync.Mutex
 		var writes sync.WaitGroup
 
 		Init(func() { s = store.New() })
-		Action("put", func(key string, value int) {
+		Action("write", func(key string, value int) {
 			writes.Go(func() { // it lands some time after the handler returns
 				lock.Lock()
 				defer lock.Unlock()
@@ -139,7 +141,7 @@ func ExampleGeneratedIDs() {
 
 		Init(func() { q = store.NewQueue() })
 		Action("submit", func(job string) { ids.Bind(job, q.Submit()) })
-		Action("cancel", func(job store.JobID) { q.Cancel(job) })
+		Action("cancel", func(job store.JobID) { q.Cancel(job); ids.Forget(ids.Spec(job)) })
 		State("waiting", func() map[store.JobID]bool { return q.Waiting })
 
 		GeneratedTraces(50)
@@ -147,7 +149,7 @@ func ExampleGeneratedIDs() {
 }
 
 func ExampleScan() {
-	var _ = DescribeModel("annotated", Spec("testdata/store.qnt"), func() {
+	var _ = DescribeModel("annotated", Spec("testdata/annotated.qnt"), func() {
 		s := new(store.Store)
 		Scan(func() *store.Store { return s })
 		GeneratedTraces(50)

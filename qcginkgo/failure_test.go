@@ -45,7 +45,7 @@ var _ = fixture("kinds of failure", func() {
 			})
 		})
 	}
-	// In one container they run by name, so no timeout covers the wait for Quint.
+	// In one container they run by name.
 	Describe("", func() {
 		failing("mismatch", func(context.Context) error { return nil })
 		failing("error", func(context.Context) error { return errors.New("the ledger is closed") })
@@ -59,6 +59,10 @@ var _ = fixture("kinds of failure", func() {
 			return nil
 		}, SpecTimeout(time.Second))
 		failing("hang", func(context.Context) error { select {} }, SpecTimeout(time.Second), GracePeriod(time.Millisecond))
+		failing("intercepted", func(context.Context) error {
+			Expect(InterceptGomegaFailure(func() { Expect(1).To(Equal(2)) })).To(HaveOccurred())
+			return nil
+		})
 		failing("skip", func(context.Context) error { Skip("not here"); return nil })
 		DescribeModel("aside", purseSpec, func() {
 			purseDriver()
@@ -105,10 +109,10 @@ var _ = describe("a failed trace", Ordered, ContinueOnFailure, needsQuint, func(
 		Entry("after a failed assertion", "assertion", types.SpecStateFailed, true),
 		Entry("after a goroutine's failed assertion", "goroutine", types.SpecStateFailed, true),
 		Entry("after a panic", "panic", types.SpecStateFailed, true),
-		Entry("after a call of Fail", "fail", types.SpecStateFailed, false),
+		Entry("after a call of Fail", "fail", types.SpecStateFailed, true),
 		Entry("after a timeout", "timeout", types.SpecStateTimedout, false),
 		Entry("after a handler hangs", "hang", types.SpecStateTimedout, false),
-		Entry("after a goroutine's call of Fail", "aside", types.SpecStateFailed, false),
+		Entry("after a goroutine's call of Fail", "aside", types.SpecStateFailed, true),
 		Entry("after a failure in teardown", "teardown", types.SpecStateFailed, false),
 	)
 
@@ -119,9 +123,21 @@ var _ = describe("a failed trace", Ordered, ContinueOnFailure, needsQuint, func(
 		Expect(o.summaryOf("assertion")).To(MatchRegexp(`1 failed +the assertion at failure_test.go:\d+ fails`))
 	})
 
+	It("is otherwise located at the user's handler", func() {
+		for _, kind := range []string{"mismatch", "error", "panic"} {
+			at := o.spec(kind + " generated trace7").Failure.Location
+			Expect(at.FileName).To(HaveSuffix("failure_test.go"))
+			Expect(at.ContentsOfLine()).To(Or(BeEmpty(), ContainSubstring(`Action("pay"`)), "it is empty under -trimpath")
+		}
+	})
+
+	It("is not failed by an assertion that its handler intercepted", func() {
+		Expect(o.summaryOf("intercepted")).To(ContainSubstring("funds[*] differs after pay"))
+	})
+
 	It("is halted once, with a live context, before AfterEach", func() {
 		var want []string
-		for _, kind := range []string{"assertion", "error", "fail", "goroutine", "hang", "mismatch", "panic", "skip", "timeout"} {
+		for _, kind := range []string{"assertion", "error", "fail", "goroutine", "hang", "intercepted", "mismatch", "panic", "skip", "timeout"} {
 			want = append(want, "halt "+kind, "after "+kind)
 		}
 		Expect(p.logged("purse.log")).To(Equal(want))
@@ -182,7 +198,8 @@ var _ = describe("the failures folder", needsQuint, func() {
 		p.write(dir+"/notes.txt", "")
 		failInto(dir)
 		Expect(os.ReadDir(filepath.Join(p.dir, dir))).To(ConsistOf(
-			HaveField("Name()", "notes.txt"), HaveField("Name()", "wallet-seed1-trace7.itf.json"), HaveField("Name()", "wallet-seed1-trace7.html")))
+			HaveField("Name()", "notes.txt"), HaveField("Name()", "wallet-trace0.saved"),
+			HaveField("Name()", "wallet-seed1-trace7.itf.json"), HaveField("Name()", "wallet-seed1-trace7.html")))
 	})
 
 	It("may be nowhere", func() {
@@ -241,7 +258,7 @@ var _ = describe("the environment", func() {
 
 	DescribeTable("fails each generated entry at a malformed value for Quint", needsQuint, func(setting, complaint string) {
 		o := newProject("purse").with(setting).ginkgo()
-		Expect(o.entries(types.SpecStateFailed)).To(Equal(walletTraces(50)))
+		Expect(o.entries(types.SpecStateFailed)).To(ConsistOf(walletTraces(50)))
 		Expect(o.spec("wallet generated trace49").Failure.Message).To(ContainSubstring(complaint))
 	},
 		Entry(nil, "QUINT_BACKEND=go", `QUINT_BACKEND is "go"; it must be rust or typescript`),
@@ -252,11 +269,12 @@ var _ = describe("the environment", func() {
 	It("scales a run, and is carried by the reproduce line", needsQuint, func() {
 		p := newProject("purse").withGinkgoInPath().with("PURSE_BUG=topUp decline")
 		o := p.with("QUINT_SEED=0xFFFFFFFFFFFFFFFF", "QUINT_TRACES=60", "QUINT_MAX_STEPS=3", "QUINT_MAX_SAMPLES=70").ginkgo("--label-filter", "generated")
-		Expect(o.entries(anyEnd)).To(Equal(walletTraces(60)))
+		Expect(o.entries(anyEnd)).To(ConsistOf(walletTraces(60)))
 		message := o.spec("wallet generated trace59").Failure.Message
-		Expect(message).To(ContainSubstring("at step 1 of 3 (trace59, seed 18446744073709551615)"))
-		Expect(message).To(ContainSubstring("--max-steps 3 --max-samples 70 --n-traces 60"))
-		Expect(unwrapped(p.shell(reproduceLine(message)).output)).To(ContainSubstring(unwrapped(message)))
+		const headline = "at step 1 of 3 (trace59, seed 18446744073709551615)"
+		Expect(message).To(ContainSubstring(headline))
+		Expect(p.shell(reproduceLine(message)).output).To(
+			And(ContainSubstring(headline), ContainSubstring("--max-steps 3 --max-samples 70 --n-traces 60")))
 	})
 
 	Context("with no Quint and no Node", func() {
@@ -275,7 +293,7 @@ var _ = describe("the environment", func() {
 		It("fails the generated ones, and says what to do", func() {
 			o := p.ginkgo()
 			Expect(o.code).To(Equal(1))
-			Expect(o.entries(types.SpecStateFailed)).To(Equal(walletTraces(50)))
+			Expect(o.entries(types.SpecStateFailed)).To(ConsistOf(walletTraces(50)))
 			expectGolden("failure-no-quint", o.spec("wallet generated trace0").Failure.Message)
 		})
 	})

@@ -50,7 +50,7 @@ var _ = describe("focusing on a trace", func() {
 
 	It("runs one trace of each model", needsQuint, func() {
 		for _, mode := range []string{"--procs=1", "--procs=2"} {
-			o := p.ginkgo("--focus", "trace7", "--seed", "5", mode)
+			o := p.ginkgo("--focus", "trace7", "--seed", "5", "--label-filter", "generated", mode)
 			Expect(o.code).To(BeZero())
 			Expect(o.entries(anyEnd)).To(ConsistOf(seventh, "purse generated trace7"))
 		}
@@ -58,17 +58,30 @@ var _ = describe("focusing on a trace", func() {
 
 	DescribeTable("selects", func(want []string, args ...string) {
 		o := p.ginkgo(append(args, "--dry-run", "--skip", "purse")...)
-		Expect(o.entries(anyEnd)).To(Equal(want))
+		Expect(o.entries(anyEnd)).To(ConsistOf(want))
 	},
-		Entry("in numeric order", walletTraces(101), "--label-filter", "generated"),
+		Entry("alternatives that start alike", []string{"wallet generated trace2", "wallet generated trace20", "wallet generated trace21"},
+			"--focus", "trace2|trace2[01]"),
+		Entry("a committed file that is named like the trace", []string{seventh, "wallet committed wallet-seed1-trace7.itf.json"},
+			"--focus", "trace7"),
 		Entry("alternatives", []string{"wallet generated trace1", "wallet generated trace10"}, "--focus", "trace10|trace1"),
 		Entry("what another pattern asks for", []string{"wallet generated trace2", "wallet generated trace20", "wallet generated trace21"},
 			"--focus", "trace2", "--focus", "trace2[01]"),
 		Entry("a committed file by its name", []string{"wallet committed wallet-seed1-trace7.itf.json"}, "--focus", "seed1-trace7"),
 	)
 
-	It("skips one trace of each model", func() {
-		Expect(p.ginkgo("--dry-run", "--skip", "trace7").entries(types.SpecStateSkipped)).To(ConsistOf(seventh, "purse generated trace7"))
+	It("never changes an entry's name or place", func() {
+		all := p.ginkgo("--dry-run")
+		for _, flag := range []string{"--focus", "--skip"} {
+			Expect(all.entries(anyEnd)).To(ContainElements(p.ginkgo("--dry-run", flag, "trace7").entries(anyEnd | types.SpecStateSkipped)))
+		}
+		Expect(all.spec(seventh).LeafNodeLocation).To(Equal(all.spec("wallet generated trace100").LeafNodeLocation))
+	})
+
+	It("fails if it left out a trace that the suite's description asks for", needsQuint, func() {
+		o := p.ginkgo("--focus", "trace7|^qcginkgo wallet gen", "--seed", "5")
+		Expect(o.code).To(Equal(1))
+		Expect(unwrapped(o.output)).To(ContainSubstring("wallet generated trace70 has not run"))
 	})
 
 	It("says so if no model has that trace", func() {
@@ -100,7 +113,7 @@ var _ = describe("focusing on a trace", func() {
 		Expect(seed(types.SpecStatePassed)).NotTo(ConsistOf("5"))
 	})
 
-	It("replays the trace that failed until it passes, unless a seed is chosen", needsQuint, func() {
+	It("replays the trace that failed, even after it has passed, unless a seed is chosen", needsQuint, func() {
 		buggy := p.with("PURSE_BUG=topUp decline")
 		run := func(p *project, args ...string) types.SpecReport {
 			return p.ginkgo(append(args, "--focus", "trace7", "--skip", "purse")...).spec(seventh)
@@ -112,7 +125,7 @@ var _ = describe("focusing on a trace", func() {
 		for range 2 {
 			o := buggy.ginkgo("--focus", "trace7", "--skip", "purse")
 			Expect(o.code).To(Equal(1))
-			Expect(o.spec(seventh).Failure.Message).To(Equal(first.Failure.Message))
+			Expect(o.spec(seventh).Failure.Message).To(HavePrefix(strings.Split(first.Failure.Message, "\n")[0]))
 			Expect(o.output).To(ContainSubstring("the trace7 that last failed (seed 5), from the cache"))
 		}
 
@@ -132,7 +145,7 @@ var _ = describe("focusing on a trace", func() {
 		fixed := run(p)
 		Expect(fixed.State).To(Equal(types.SpecStatePassed))
 		Expect(reportEntries(fixed, "seed")).To(ConsistOf("5"))
-		Expect(reportEntries(run(p.with("QUINT_BIN=/no/quint")), "seed")).To(ConsistOf(Not(Equal("5"))))
+		Expect(reportEntries(run(p), "seed")).To(ConsistOf("5"), "the pass may have been luck")
 	})
 })
 
@@ -159,8 +172,8 @@ var _ = describe("a model with a hostile name", needsQuint, func() {
 		}
 
 		added := slices.DeleteFunc(files(), func(file string) bool { return slices.Contains(before, file) })
-		Expect(added).To(HaveEach(MatchRegexp(`^/testdata/failures(/\.gitignore|/\w[\w-]{0,100}\.(itf\.json|html))?$`)))
+		Expect(added).To(HaveEach(MatchRegexp(`^/testdata/failures(/\.gitignore|/\w[\w-]{0,100}\.(itf\.json|html|saved))?$`)))
 		slices.Sort(added)
-		Expect(slices.Compact(added)).To(HaveLen(2+2*len(hostileNames)), "a trace and a page each, even where case is ignored")
+		Expect(slices.Compact(added)).To(HaveLen(2+3*len(hostileNames)), "a trace, a page and a list each, even where case is ignored")
 	})
 })

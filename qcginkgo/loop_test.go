@@ -20,7 +20,7 @@ var _ = describe("the loop from a failure to a regression test", needsQuint, fun
 		status := func() string { return buggy.shell("git status --porcelain").output }
 
 		By("a generated trace fails")
-		message := buggy.ginkgo("--procs=2", "--label-filter=generated").spec("wallet generated trace7").Failure.Message
+		message := buggy.ginkgo("--procs=2", "--focus=trace7").spec("wallet generated trace7").Failure.Message
 		Expect(status()).To(BeEmpty())
 
 		By("the printed line reproduces it")
@@ -38,7 +38,7 @@ var _ = describe("the loop from a failure to a regression test", needsQuint, fun
 		const moved = "wallet committed wallet-seed1-trace7.itf.json"
 		empty := GinkgoT().TempDir()
 		bare := buggy.with("PATH="+empty, "HOME="+empty, "XDG_CACHE_HOME="+empty, "QUINT_CACHE=", "QUINT_BIN=")
-		committed := bare.ginkgo("--label-filter=committed").spec(moved).Failure.Message
+		committed := bare.ginkgo("--label-filter=committed", "--focus=seed1").spec(moved).Failure.Message
 		Expect(strings.Split(committed, "\n\n")[1:3]).To(Equal(strings.Split(message, "\n\n")[1:3]))
 
 		By("it passes once the bug is fixed")

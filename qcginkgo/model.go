@@ -4,18 +4,9 @@ import (
 	"slices"
 
 	"github.com/onsi/ginkgo/v2"
-	"github.com/onsi/ginkgo/v2/types"
-)
 
-// model is one DescribeModel.
-type model struct {
-	name     string
-	at       types.CodeLocation
-	settings settings
-	timing   []any // decorators that Ginkgo only takes on entries
-	entries  []*entry
-	required []requirement
-}
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/model"
+)
 
 // DescribeModel declares a container that checks an application against a spec.
 // Its arguments are model options, Ginkgo's decorators, and a body that declares
@@ -36,22 +27,21 @@ func PDescribeModel(name string, args ...any) bool {
 }
 
 func describeModel(c call, name string, args []any) bool {
-	a := c.arguments(onModel, settings{failuresDir: "testdata/failures"}, args)
+	a := c.arguments(model.OnModel, settings{FailuresDir: "testdata/failures"}, args)
 	if name == "" || a.body == nil {
 		c.refuse("A model needs a name, and a func() that declares its handlers, readers and sources.")
 	}
-	return ginkgo.Describe(name, c.at, a.decorators, func() {
-		if tree.current.model != nil {
+	return ginkgo.Describe(name, codeLocation(c.At), a.decorators, func() {
+		in := tree.current
+		if in.model != nil {
 			c.refuse("A model cannot be inside another. To vary a model, nest a When or a Context in it.")
 		}
-		m := &model{name: name, at: c.at, settings: a.settings, timing: a.timing}
-		tree.current.model, tree.models = m, append(tree.models, m)
+		in.model, in.timing = tree.suite().AddModel(name, c.At, a.settings), a.timing
 		a.body()
-		if len(m.entries) == 0 {
-			c.refuse("The model %q has no source of traces, so it would check nothing. Add GeneratedTraces, CommittedTraces, ScriptedRun or Verify.", name)
+		if len(in.model.Tables) == 0 {
+			c.refuse("The model %q has no source of traces, so it would check nothing. "+
+				"Add GeneratedTraces, CommittedTraces, ScriptedRun or Verify.", name)
 		}
-		for _, r := range m.required {
-			r.validate(m)
-		}
+		c.check(in.model.CheckRequirements())
 	})
 }

@@ -64,7 +64,7 @@ var _ = fixture("setup", func() {
 
 var _ = fixture("late spec", func() {
 	BeforeSuite(func() { Expect(os.Rename("wallet.qnt", "testdata/wallet.qnt")).To(Succeed()) })
-	DescribeModel("wallet", purseSpec, func() { purseDriver(); purseTraces() })
+	DescribeModel("wallet", purseSpec, SpecTimeout(time.Second), func() { purseDriver(); purseTraces() })
 })
 
 var _ = fixture("rewritten spec", func() {
@@ -112,11 +112,7 @@ var _ = fixture("third pass fails", func() {
 })
 
 var _ = fixture("waiting", func() {
-	var timing []any
-	if os.Getenv("PURSE_TIMEOUT") != "" {
-		timing = append(timing, SpecTimeout(100*time.Millisecond))
-	}
-	DescribeModel("wallet", purseSpec, timing, func() {
+	DescribeModel("wallet", purseSpec, func() {
 		purseDriver()
 		AfterStep(func(ctx context.Context, s Step) {
 			if s.Index == 2 {
@@ -183,7 +179,7 @@ var _ = describe("Ginkgo's modes", needsQuint, func() {
 		Expect(p.logged("quint.log")).To(BeEmpty())
 
 		Expect(p.ginkgo().code).To(Equal(1))
-		Expect(p.quintRuns()).To(HaveLen(1), "for the model that does")
+		Expect(p.quintRuns()).To(HaveLen(2), "for the model that does: the head start, and once more")
 	})
 
 	It("explore new traces on each pass of --until-it-fails, however short", func() {
@@ -256,13 +252,9 @@ if [ "$made" ]; then cp -R "$out" "$PROJECT/first"; else cp "$PROJECT/first"/* "
 		Entry("under -p", "--procs=2", "Running in parallel"),
 	)
 
-	It("say that a timeout was spent waiting for Quint, and end it", func() {
-		p := newProject("waiting").withQuintScript(stuckQuint).with("PURSE_TIMEOUT=1", "QUINT_SEED=1")
-		o := p.ginkgo("--focus", "trace7")
-		spec := o.spec("wallet generated trace7")
-		Expect(spec.State).To(Equal(types.SpecStateTimedout))
-		Expect(o.output).To(ContainSubstring("is waiting for Quint to run testdata/wallet.qnt"))
-		expectGolden("failure-waiting", strings.Join(reportEntries(spec, "where"), "\n"))
-		p.expectQuintGone()
+	It("do not count the wait for Quint against SpecTimeout, even for a spec that BeforeSuite writes", func() {
+		p := newProject("late spec").withQuintScript("sleep 1; " + passOn).with("QUINT_SEED=1")
+		Expect(os.Rename(filepath.Join(p.dir, "testdata/wallet.qnt"), filepath.Join(p.dir, "wallet.qnt"))).To(Succeed())
+		Expect(p.ginkgo("--focus", "trace7").entries(types.SpecStatePassed)).To(HaveLen(1))
 	})
 })

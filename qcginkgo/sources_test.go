@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -127,6 +128,8 @@ var _ = describe("ScriptedRun", needsQuint, Ordered, ContinueOnFailure, func() {
 	It("judges the runs of each model with one quint test", func() {
 		var verdicts []string // a failure's reason takes a second call, without --out
 		Expect(calls()).To(ContainElement(MatchRegexp(`^test .* --out `), &verdicts))
+		// So does finding out why there are no labels for aTes.
+		verdicts = slices.DeleteFunc(verdicts, func(call string) bool { return strings.Contains(call, "^(aTes)$") })
 		Expect(verdicts).To(ConsistOf(ContainSubstring("wrongTest"), ContainSubstring("doubleTest")))
 	})
 

@@ -69,24 +69,24 @@ var _ = describe("the summary", func() {
 		Expect(rows).To(HaveLen(2))
 		Expect(filepath.Glob(filepath.Join(p.dir, "testdata/failures/*.html"))).To(ConsistOf(filepath.Join(p.dir, rows[0][4]), filepath.Join(p.dir, rows[1][4])))
 		for _, row := range rows {
-			Expect(o.spec(row[2]).Failure.Message).To(MatchRegexp(`at step %s of 20 .*\n\n  %s`, row[3], row[1]))
+			Expect(o.spec(row[2]).Failure.Message).To(MatchRegexp(`at step %s of 20 .*\n+  %s`, row[3], row[1]))
 		}
 		Expect(o.entries(types.SpecStateFailed)).To(HaveLen(50))
 	}, serialAndParallel)
 
-	It("leaves the bug on the last screen when it fails 50 of 50 traces", needsQuint, func() {
-		o := newPurseProject("purse").with("PURSE_BUG=topUp").ginkgo("--label-filter=generated")
-		Expect(o.entries(types.SpecStateFailed)).To(HaveLen(50))
-		lines := strings.Split(o.output, "\n")
-		screen := strings.Join(lines[len(lines)-24:], "\n")
-		shown := regexp.MustCompile(`(?s)50 traces: .*typescript\)`).FindString(screen)
-		expectGolden("summary-last-screen", shown)
-	})
-
-	It("ends with the shortest failure under -p", needsQuint, func() {
-		o := newPurseProject("purse").with("PURSE_BUG=topUp").ginkgo("--label-filter=generated", "--procs=2")
+	DescribeTable("ends with the shortest failure, and explains its cause in one entry", needsQuint, func(mode string) {
+		o := newPurseProject("purse").with("PURSE_BUG=topUp").ginkgo("--label-filter=generated", mode)
 		expectGolden("summary-last-screen", o.summaryOf("start here"))
-	})
+		var full int
+		for _, spec := range o.report.SpecReports.WithState(types.SpecStateFailed) {
+			Expect(spec.Failure.Message).To(And(MatchRegexp(`funds\["\w+"\] +spec \d+ +app \d+`), ContainSubstring("reproduce ")))
+			full += strings.Count(spec.Failure.Message, "0  init")
+		}
+		Expect(full).To(Equal(1))
+		if mode == "--procs=1" {
+			expectGolden("failure-brief", o.spec("wallet generated trace1").Failure.Message)
+		}
+	}, serialAndParallel)
 
 	DescribeTable("explains a broken spec in one entry", needsQuint, func(mode string) {
 		p := newProject("purse").with("QUINT_SEED=1")
@@ -105,7 +105,7 @@ var _ = describe("the summary", func() {
 			}
 		}
 		Expect(full).To(HaveLen(1))
-		Expect(brief).To(HaveEach(HaveField("Failure.Message", And(ContainSubstring("testdata/wallet.qnt:3:"), ContainSubstring(`"`+full[0].FullText()+`"`)))))
+		Expect(brief).To(HaveEach(HaveField("Failure.Message", And(ContainSubstring("testdata/wallet.qnt:3:"), ContainSubstring(full[0].FullText()+"\n")))))
 		Expect(o.summaryOf("wallet")).To(MatchRegexp(`50 failed +broken spec.*\n +shortest +%s\n`, full[0].FullText()))
 		Expect(strings.Count(o.output, details)).To(Equal(2), "in that entry, and again where the run ends")
 		if mode == "--procs=1" {

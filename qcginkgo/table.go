@@ -1,120 +1,97 @@
 package qcginkgo
 
 import (
-	"context"
 	"slices"
-	"strconv"
-	"strings"
-	"sync"
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
 
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/check"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/model"
 )
 
-// table is one source of traces, and becomes a DescribeTable.
-type table struct {
-	call
-	arguments
-	model       *model
-	scope       *scope
-	environment overrides
-	text        string
-	labels      []string // ours
-	// What Ginkgo's filters see of the containers, this table included.
-	allTexts, allLabels []string
-	locations           []types.CodeLocation
-	pending             bool
+// savedLabel marks the entries that replay a saved failure.
+const savedLabel = "saved"
 
-	entries []*entry
-}
-
-// entry is one trace, and becomes an Entry.
-type entry struct {
-	*table
-	name string
-	// shown is name, or its other spelling in this run; see spell.
-	shown  string
-	index  int    // of a simulated trace, else -1
-	run    string // of a scripted one
-	random bool   // the seed shapes it
-
-	// chosen returns the same for every attempt, so that a retry has the same trace.
-	chosen   func() (overrides, *lastFailure)
-	load     func(context.Context, overrides) (*loaded, error)
-	generate []generator // the parts of load that can be started early
-}
-
-type generator func(context.Context, overrides) (*quintexec.Batch, error)
-
-func (c call) table(here place, args []any, text string, labels ...string) *table {
-	s := c.scope()
-	t := &table{call: c, arguments: c.arguments(here, s.model.settings, args), model: s.model, scope: s, text: text, labels: append([]string{"quint"}, labels...)}
-	if here != onCommitted && t.settings.spec.File == "" {
-		c.refuse("%s needs a spec to run. Add Spec(\"file.qnt\") to it or to its model.", c.name)
-	}
-	var err error
-	t.environment, err = readEnvironment()
-	c.check(err)
-
+// declareTable declares the source that open makes, as a DescribeTable with an Entry for each trace.
+func (c call) declareTable(here model.Place, args []any, open func(*check.Table) (check.Source, error)) {
+	in, at := c.container(), codeLocation(c.At)
+	a := c.arguments(here, in.model.Settings, args)
 	around := ginkgo.CurrentTreeConstructionNodeReport()
-	t.allTexts = append(slices.Clone(around.ContainerHierarchyTexts), text)
-	t.allLabels = slices.Concat(around.Labels(), t.labels)
-	t.locations = append(slices.Clone(around.ContainerHierarchyLocations), c.at)
-	t.pending = s.pending
-	for _, decorator := range t.decorators {
+	t := &check.Table{
+		Call: c.Call, Scope: in.scope, Settings: a.settings, Containers: around.ContainerHierarchyTexts,
+		Pending: in.pending || has(a.decorators, ginkgo.Pending),
+	}
+	c.check(in.model.AddTable(t, open))
+
+	labels := append(ginkgo.Label("quint"), t.Kind.Labels...)
+	tree.filed[t] = filing{
+		labels:    slices.Concat(around.Labels(), labels, labelsAmong(a.decorators)),
+		locations: append(slices.Clone(around.ContainerHierarchyLocations), at),
+		focused:   in.focused || has(a.decorators, ginkgo.Focus),
+	}
+	timing := slices.Concat(in.timing, a.timing)
+	if len(timing) > 0 && t.Kind.NeedsQuint {
+		ginkgo.ReportBeforeEach(prepareEntry, at)
+	}
+	var entries []ginkgo.TableEntry
+	for _, e := range t.Entries {
+		decorators := append([]any{at}, timing...)
+		if e.Saved {
+			decorators = append(decorators, ginkgo.Label(savedLabel))
+		}
+		if !e.Omitted {
+			entries = append(entries, ginkgo.Entry(e.Name, append(decorators, e)...))
+		}
+	}
+	ginkgo.DescribeTable(t.Kind.Text, slices.Concat([]any{at, labels}, a.decorators, []any{runEntry, entries})...)
+}
+
+func labelsAmong(decorators []any) (labels []string) {
+	for _, decorator := range decorators {
 		if more, ok := decorator.(ginkgo.Labels); ok {
-			t.allLabels = append(t.allLabels, more...)
+			labels = append(labels, more...)
 		}
-		t.pending = t.pending || decorator == any(ginkgo.Pending)
 	}
-	return t
+	return labels
 }
 
-// specText joins texts as Ginkgo does for its filters.
-func specText(containers []string, leaf string) string {
-	return strings.Join(slices.DeleteFunc(append(slices.Clone(containers), leaf), func(s string) bool { return s == "" }), " ")
+// prepareEntry waits for Quint before an entry's timeouts start, in case the head
+// start did not get its trace: BeforeSuite may have written the spec, for one.
+func prepareEntry(ctx ginkgo.SpecContext, spec ginkgo.SpecReport) {
+	config, _ := ginkgo.GinkgoConfiguration()
+	e := tree.suite().Entry(fullText(spec))
+	willRun := !config.DryRun && !spec.State.Is(types.SpecStateSkipped|types.SpecStatePending)
+	if e != nil && willRun {
+		e.Prepare(ctx)
+	}
 }
 
-// fullText is the entry's own in every run.
-func (e *entry) fullText() string { return specText(e.allTexts, e.name) }
-
-func (t *table) isCommitted() bool { return t.text == "committed" }
-
-func (t *table) add(name string) *entry {
-	e := &entry{table: t, name: name, index: -1}
-	t.entries = append(t.entries, e)
-	return e
+func fullText(spec ginkgo.SpecReport) string {
+	return check.JoinTexts(append(slices.Clone(spec.ContainerHierarchyTexts), spec.LeafNodeText))
 }
 
-func (t *table) declare() {
-	if tree.entries == nil {
-		tree.entries = map[string]*entry{}
+// runEntry is the body of every entry.
+func runEntry(ctx ginkgo.SpecContext, e *check.Entry) {
+	attempt := e.Attempt()
+	config, _ := ginkgo.GinkgoConfiguration()
+	explain := func(ctx ginkgo.SpecContext) { explainFailure(ctx, attempt) }
+	ginkgo.DeferOnFailure(explain, ginkgo.NodeTimeout(config.GracePeriod)) // its Halt may hang too
+	detach := ctx.AttachProgressReporter(func() string { return inert(attempt.Progress()) })
+	defer detach()
+
+	end := attempt.Run(ctx)
+	forwardNotices()
+	if end != nil {
+		raise(ctx, end)
 	}
-	filter := currentFilter()
-	entries := make([]ginkgo.TableEntry, len(t.entries))
-	for i, e := range t.entries {
-		e.shown = filter.spell(e)
-		e.chosen = sync.OnceValues(func() (overrides, *lastFailure) { return e.overrides(filter) })
-		text := specText(t.allTexts, e.shown)
-		if other := tree.entries[text]; other != nil {
-			t.refuse("Two entries would be called %q, from %s and from %s. Put one source in a When of its own, or rename a model.", e.fullText(), other.where(), t.where())
-		}
-		tree.entries[text], t.model.entries = e, append(t.model.entries, e)
-		entries[i] = ginkgo.Entry(e.shown, slices.Concat([]any{t.sortable(e)}, t.model.timing, t.timing, []any{e})...)
-	}
-	ginkgo.DescribeTable(t.text, slices.Concat([]any{t.at, ginkgo.Label(t.labels...)}, t.decorators, []any{replayEntry, entries})...)
 }
 
-// sortable returns the source's location, spelled so that traces run in numeric
-// order. Ginkgo sorts by file, line and text, so trace10 would precede trace2;
-// a "./" for each digit that a number lacks puts its file first.
-func (t *table) sortable(e *entry) types.CodeLocation {
-	at := t.at
-	if cut := strings.LastIndexByte(at.FileName, '/') + 1; e.index >= 0 {
-		lacking := len(strconv.Itoa(len(t.entries)-1)) - len(strconv.Itoa(e.index))
-		at.FileName = at.FileName[:cut] + strings.Repeat("./", lacking) + at.FileName[cut:]
+// explainFailure adds the steps to a failure whose message is Ginkgo's own.
+func explainFailure(ctx ginkgo.SpecContext, attempt *check.Attempt) {
+	spec := ginkgo.CurrentSpecReport()
+	text := attempt.AfterFailure(ctx, endings[spec.State], spec.Failure.Message)
+	if text != "" {
+		ginkgo.AddReportEntry("where", spec.LeafNodeLocation, ginkgo.ReportEntryVisibilityFailureOrVerbose, inert(text))
 	}
-	return at
 }

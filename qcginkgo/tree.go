@@ -2,55 +2,62 @@ package qcginkgo
 
 import (
 	"fmt"
+	"os"
 	"slices"
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/check"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/model"
 )
-
-// tree is what the suite has declared. Ginkgo builds its tree on one goroutine,
-// and identically in every parallel process.
-var tree suite
-
-type suite struct {
-	build   int // counts from 1; PreviewSpecs makes Ginkgo build the tree again
-	current *scope
-	models  []*model
-	entries map[string]*entry // by their text in this run
-}
-
-// scope is a Ginkgo container, and what was declared directly in it.
-type scope struct {
-	parent       *scope
-	model        *model
-	pending      bool
-	declarations []*declaration
-}
-
-func (s *scope) isWithin(outer *scope) bool {
-	return s != nil && (s == outer || s.parent.isWithin(outer))
-}
-
-// checkUsed refuses declarations that no trace would ever meet.
-func (s *scope) checkUsed() {
-	if len(s.declarations) > 0 && !slices.ContainsFunc(s.model.entries, func(e *entry) bool { return e.scope.isWithin(s) }) {
-		s.declarations[0].call.refuse("This container has no source of traces, so what it declares would never run. Sources are not inherited: add one here.")
-	}
-}
 
 func init() {
 	ginkgo.AddTreeConstructionNodeArgsTransformer(transformNode)
-	ginkgo.ReportBeforeSuite(prefetch)
-	ginkgo.ReportAfterSuite("quint-connect", finishSuite)
+	ginkgo.ReportBeforeSuite(beforeSuite)
+	ginkgo.ReportAfterSuite("quint-connect", afterSuite)
 }
 
-// transformNode gives each container's body a scope, and turns the argument
-// that refuse passes into an error that Ginkgo reports as it does its own.
+// tree is what the suite has declared. Ginkgo builds its tree on one goroutine,
+// and identically in every parallel process.
+var tree declarations
+
+type declarations struct {
+	build   int // counts from 1; PreviewSpecs makes Ginkgo build the tree again
+	current *container
+	checked *check.Suite // nil until there is a model
+	filed   map[*check.Table]filing
+}
+
+// suite returns what the models are added to.
+func (d *declarations) suite() *check.Suite {
+	if d.checked != nil {
+		return d.checked
+	}
+	given, _ := ginkgo.GinkgoConfiguration()
+	config := check.Config{Seed: given.RandomSeed, Focus: given.FocusStrings}
+	if isParallel() {
+		config.Shared = fmt.Sprint(os.Getppid(), given.ParallelHost)
+	}
+	d.checked, d.filed = check.NewSuite(host{}, config), map[*check.Table]filing{}
+	return d.checked
+}
+
+// container is a Ginkgo container whose body is running. All but its scope is
+// inherited from the one around it.
+type container struct {
+	scope            *model.Scope
+	model            *check.Model
+	timing           []any
+	pending, focused bool
+}
+
+// transformNode has each container's body run as the current one, and turns a
+// refusal into an error.
 func transformNode(kind types.NodeType, _ ginkgo.Offset, text string, args []any) (string, []any, []error) {
 	if kind != types.NodeTypeContainer {
 		return text, args, nil
 	}
-	pending := slices.ContainsFunc(args, func(arg any) bool { return arg == any(ginkgo.Pending) })
 	args = slices.Clone(args)
 	for i, arg := range args {
 		switch arg := arg.(type) {
@@ -59,61 +66,39 @@ func transformNode(kind types.NodeType, _ ginkgo.Offset, text string, args []any
 		case func():
 			builds := 0
 			args[i] = func() {
-				if builds++; builds > tree.build {
-					tree = suite{build: builds}
+				builds++
+				if builds > tree.build {
+					tree = declarations{build: builds}
 				}
-				s := &scope{parent: tree.current, pending: pending}
-				if s.parent != nil {
-					s.model, s.pending = s.parent.model, pending || s.parent.pending
-				}
-				tree.current = s
-				defer func() { tree.current = s.parent }()
-				arg()
-				s.checkUsed()
+				enter(args, arg)
 			}
 		}
 	}
 	return text, args, nil
 }
 
-type refusal types.GinkgoError
-
-// call is a user's call of one of the DSL's functions.
-type call struct {
-	name string
-	at   types.CodeLocation
-}
-
-// called describes the call of the function that calls it. Among that call's
-// arguments, Ginkgo's Offset and CodeLocation have their usual effect.
-func called(name string, args ...any) call {
-	c := call{name, types.NewCodeLocation(2)}
-	for _, arg := range flatten(args) {
-		switch arg := arg.(type) {
-		case ginkgo.Offset:
-			c.at = types.NewCodeLocation(2 + int(arg))
-		case types.CodeLocation:
-			c.at = arg
-		}
+// enter runs the body of a container that has these arguments.
+func enter(args []any, body func()) {
+	outer := tree.current
+	var inner container
+	if outer != nil {
+		inner = *outer
 	}
-	return c
-}
+	inner.scope = &model.Scope{Parent: inner.scope, Context: specContexts}
+	inner.pending = inner.pending || has(args, ginkgo.Pending)
+	inner.focused = inner.focused || has(args, ginkgo.Focus)
+	tree.current = &inner
+	defer func() { tree.current = outer }()
+	body()
 
-// refuse ends the process with an error at the user's line.
-func (c call) refuse(format string, args ...any) {
-	ginkgo.Describe("", refusal{Heading: "Invalid " + c.name, Message: inert(fmt.Sprintf(format, args...)), CodeLocation: c.at})
-}
-
-func (c call) check(err error) {
-	if err != nil {
-		c.refuse("%v", err)
+	first, declares := inner.scope.FirstCall()
+	if declares && len(inner.model.TablesWithin(inner.scope)) == 0 {
+		call{first}.refuse("This container has no source of traces, so what it declares would never run. " +
+			"Sources are not inherited: add one here.")
 	}
 }
 
-// scope returns the container that the call is in, which must be within a model.
-func (c call) scope() *scope {
-	if tree.current == nil || tree.current.model == nil {
-		c.refuse("%s belongs in the body of DescribeModel, or of a container within it; not at the top level, in BeforeEach or in a handler.", c.name)
-	}
-	return tree.current
+// has reports whether a mark, such as Pending, is among a node's arguments.
+func has(args []any, mark any) bool {
+	return slices.ContainsFunc(args, func(arg any) bool { return arg == mark })
 }

@@ -8,10 +8,11 @@ import (
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/recording"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
-const tracesDir = "testdata/traces"
+const tracesDir = recording.DefaultDir
 
 func specFlags(flags *pflag.FlagSet, spec *quintexec.Spec) {
 	flags.StringVar(&spec.Main, "main", "", "the `module` to run")

@@ -14,8 +14,8 @@ import (
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/cmd/qcginkgo/internal/outline"
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/cmd/qcginkgo/internal/recording"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/cmd/qcginkgo/internal/scaffold"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/recording"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 

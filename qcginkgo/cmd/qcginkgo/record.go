@@ -13,14 +13,13 @@ import (
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"golang.org/x/sync/errgroup"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/cmd/qcginkgo/internal/recording"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/recording"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
@@ -119,11 +118,8 @@ func (o *recordOptions) verify(cmd *cobra.Command, last *recording.Manifest, fin
 		}
 	}
 	if faults != nil {
-		again := append([]string{"go", "tool", "qcginkgo", "record", o.sim.File}, last.Flags...)
-		if o.to.Dir != tracesDir {
-			again = append(again, "--dir="+o.to.Dir)
-		}
-		return fmt.Errorf("%s is out of date: %s\nTo record again: %s", o.to.Glob(), strings.Join(faults[:min(len(faults), 5)], "; "), shellescape.QuoteCommand(again))
+		return fmt.Errorf("%s is out of date: %s\nTo record again: %s", o.to.Glob(), strings.Join(faults[:min(len(faults), 5)], "; "),
+			o.to.Command(o.sim.File, last))
 	}
 	say(cmd.OutOrStdout(), "%s is up to date: %s", o.to.Glob(), count(len(last.Traces), "trace"))
 	return nil

@@ -14,8 +14,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/report"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/matchers"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/page"
 )
 
@@ -82,16 +82,15 @@ func (o *showOptions) print(ctx context.Context, to io.Writer, steps []core.Step
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		say(w, "%*d  %s", width, i, matchers.FormatStep(step))
-		for name, value := range step.After.Vars.Fields() {
-			path := itf.Path{{Name: step.After.ShortName(name)}}
-			if i == 0 || o.full {
-				say(w, "%s%s = %s", indent, path, value)
-				continue
+		say(w, "%*d  %s", width, i, report.Step(step))
+		if i == 0 || o.full {
+			for name, value := range step.After.Vars.Fields() {
+				say(w, "%s%s = %s", indent, itf.Path{{Name: step.After.ShortName(name)}}, value)
 			}
-			for _, d := range core.Diff(step.Before.Vars.Field(name), value) {
-				say(w, "%s%s %s", indent, path.With(d.Path...), change(d))
-			}
+			continue
+		}
+		for _, d := range report.Changes(step) {
+			say(w, "%s%s %s", indent, d.Path, change(d))
 		}
 	}
 	if loop >= 0 {

@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/report"
 )
 
 // Page is a trace, and how an application failed it, if one did.
@@ -37,7 +38,7 @@ type Difference struct{ Path, Spec, App, Was string }
 //go:embed page.html
 var source string
 
-var layout = template.Must(template.New("page").Funcs(template.FuncMap{"clip": clip}).Parse(source))
+var layout = template.Must(template.New("page").Funcs(template.FuncMap{"clip": report.Clip}).Parse(source))
 
 // Write writes the page. What is too long to show is folded into a count, so
 // that the size is bounded whatever the trace.
@@ -51,7 +52,8 @@ func Write(w io.Writer, p Page) error {
 		Reached, Unreached []step
 	}{Page: p, Last: max(len(p.Steps)-1, 0)}
 
-	switch f := p.Failure; {
+	f := p.Failure
+	switch {
 	case f == nil:
 		view.Reached = p.timeline(p.Steps, maxSteps/2, maxSteps/2)
 		for i := range view.Reached[:min(len(view.Reached), openSteps)] {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/report"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/matchers"
 )
 
 // How much is shown before the rest is folded.
@@ -34,14 +34,15 @@ type change struct{ Path, Old, New string }
 
 // timeline returns the first and the last steps, with a fold between them.
 func (p Page) timeline(steps []core.Step, first, last int) (rows []step) {
+	folded := len(steps) - first - last
 	for i := 0; i < len(steps); i++ {
-		if folded := len(steps) - first - last; i == first && folded > 1 {
+		if i == first && folded > 1 {
 			rows = append(rows, step{Folded: folded})
 			i += folded - 1
 			continue
 		}
 		row := step{Index: steps[i].Index, Changes: shorten(p.changes(steps[i]), maxChanges)}
-		call := matchers.FormatStep(steps[i])
+		call := report.Step(steps[i])
 		row.Action, _, _ = strings.Cut(call, "(")
 		row.Picks = call[len(row.Action):]
 		rows = append(rows, row)
@@ -53,14 +54,12 @@ func (p Page) changes(s core.Step) (all []change) {
 	if s.Index == 0 {
 		return variables(s.After, 4*valueWidth)
 	}
-	for _, d := range core.Diff(s.Before.Vars, s.After.Vars) {
+	for _, d := range report.Changes(s) {
 		if within(d.Path, p.View.ActionPath, s.After) || within(d.Path, p.View.NondetPath, s.After) {
 			continue
 		}
-		if len(d.Path) > 0 {
-			d.Path = itf.Path{{Name: s.After.ShortName(d.Path[0].Name)}}.With(d.Path[1:]...)
-		}
-		all = append(all, change{clip(valueWidth, d.Path.String()), brief(d.Spec, valueWidth), brief(d.App, valueWidth)})
+		path := report.Clip(d.Path.String(), valueWidth)
+		all = append(all, change{path, brief(d.Spec, valueWidth), brief(d.App, valueWidth)})
 	}
 	return all
 }
@@ -71,13 +70,14 @@ func within(path itf.Path, given string, state itf.State) bool {
 	if err != nil || len(outer) == 0 || len(outer) > len(path) {
 		return false
 	}
-	outer[0].Name, _ = state.Resolve(outer[0].Name) // the view has resolved it before
+	full, _ := state.Resolve(outer[0].Name) // the view has resolved it before
+	outer[0].Name = state.ShortName(full)
 	return slices.EqualFunc(outer, path[:len(outer)], itf.Segment.Selects)
 }
 
 func variables(state itf.State, width int) (all []change) {
 	for name, v := range state.Vars.Fields() {
-		all = append(all, change{Path: clip(valueWidth, state.ShortName(name)), New: brief(v, width)})
+		all = append(all, change{Path: report.Clip(state.ShortName(name), valueWidth), New: brief(v, width)})
 	}
 	return all
 }
@@ -86,14 +86,7 @@ func brief(v itf.Value, width int) string {
 	if v.Kind() == itf.Absent {
 		return ""
 	}
-	return clip(2*width, v.Brief(width))
-}
-
-func clip(width int, text string) string {
-	if len(text) <= width {
-		return text
-	}
-	return strings.ToValidUTF8(text[:width], "") + "..."
+	return report.Clip(v.Brief(width), 2*width)
 }
 
 // shortened is the start of a list, and the number of items that are left out.

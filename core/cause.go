@@ -1,0 +1,67 @@
+package core
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+)
+
+// Cause describes a failure in one line, without what varies from trace to
+// trace, so that the failures of one bug have the same. It is "" for a pass.
+func (r Result) Cause() string {
+	if r.Err != nil {
+		return setUpCause(r.Err)
+	}
+	d := r.Divergence
+	if d == nil {
+		return ""
+	}
+	var assertion *Assertion
+	if errors.As(d.Err, &assertion) {
+		return "the assertion at " + assertion.At + " fails"
+	}
+	if d.Step >= len(r.Steps) {
+		return "a failure before the first step"
+	}
+	action := r.Steps[d.Step].Action
+	if d.Err != nil {
+		return cmp.Or(d.In, action) + " fails: " + withoutParticulars(firstLine(d.Err))
+	}
+	var anyElement itf.Path
+	for _, segment := range d.Differences[0].Path {
+		anyElement = append(anyElement, itf.Segment{Name: segment.Name})
+	}
+	return fmt.Sprintf("%s differs after %s", anyElement, action)
+}
+
+// setUpCause is what an error says is wrong, without the advice that follows a semicolon.
+func setUpCause(err error) string {
+	var at *StepError
+	if errors.As(err, &at) {
+		err = at.Err
+	}
+	fault, _, _ := strings.Cut(firstLine(err), "; ")
+	if errors.Is(err, ErrUnknownAction) {
+		return fault // the action's name tells one cause from another
+	}
+	return withoutParticulars(fault)
+}
+
+func firstLine(err error) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(err.Error()), "\n")
+	return line
+}
+
+// particular matches a string, an address or a number. Its group matches what
+// only looks like one: the name of a Go type, a struct tag or a line of source.
+var particular = regexp.MustCompile(`(\b(?:u?int|float|complex)\d+\b|quint:"[^"]*"|\.go:\d+)|"[^"]*"|0x[0-9a-f]+|-?\d+`)
+
+func withoutParticulars(text string) string {
+	return particular.ReplaceAllStringFunc(text, func(match string) string {
+		return cmp.Or(particular.FindStringSubmatch(match)[1], "_")
+	})
+}

@@ -1,0 +1,101 @@
+package check
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
+)
+
+// known is the source of the failures that earlier runs of a table saved.
+type known struct {
+	table    *Table
+	failures []knownFailure
+}
+
+// addKnownFailures gives the table an entry for each.
+func (t *Table) addKnownFailures() {
+	if !t.Kind.Seeded || t.Settings.FailuresDir == "" {
+		return
+	}
+	quintexec.DependOn(t.inFailures(t.ledgerName()))
+	l, _ := t.readLedger() // the end of the run reports its error
+	source := known{t, l.Known}
+	for i, name := range source.Names() {
+		e := t.newEntry(source, i, name)
+		e.Saved = true
+		t.Entries = append(t.Entries, e)
+	}
+}
+
+func (known) Kind() Kind { return Kind{} }
+
+func (k known) Names() (names []string) {
+	for _, f := range k.failures {
+		names = append(names, k.table.knownName(f))
+	}
+	return names
+}
+
+// knownName names the entry of a known failure after its cause, so that it stays
+// the same when a shorter trace takes its place.
+func (t *Table) knownName(f knownFailure) string {
+	if t.Kind.Numbered {
+		return "saved: " + f.Cause
+	}
+	return t.Entries[0].Name + " saved: " + f.Cause
+}
+
+func (known) Prepare(context.Context, overrides) {}
+
+func (k known) Load(_ context.Context, i int, _ overrides) (*Trace, error) {
+	f := k.failures[i]
+	file := k.table.inFailures(f.File)
+	if f.Version != k.table.specVersion() {
+		const why = "%s is a failure of another version of %s, so it is passed over; delete it if it is of no more use"
+		return &Trace{PassedOver: fmt.Sprintf(why, filepath.ToSlash(file), k.table.Settings.Spec.File)}, nil
+	}
+	trace, err := itf.ReadFile(file)
+	return &Trace{ITF: trace, File: file}, err
+}
+
+// specVersion changes whenever a trace of the table may no longer be one of its spec.
+func (t *Table) specVersion() string {
+	spec := t.Settings.Spec
+	content, _ := fingerprint(spec.File) // the other entries report its error
+	return digest(fmt.Appendf(nil, "%q", []string{content, spec.Main, spec.Init, spec.Step}))
+}
+
+// stillKnown returns the failures to replay from now on. One that passes stays,
+// since that may be luck. A new failure takes the place of one with its cause,
+// unless the old one still fails and is no longer.
+func (t *Table) stillKnown(old []knownFailure, all records) []knownFailure {
+	kept := slices.Clone(old)
+	for i, f := range kept {
+		e := t.suite.entries[t.fullText(t.knownName(f))]
+		if r, ran := all[e]; ran {
+			kept[i].Passes = r.Failure == nil || r.Failure.Cause != f.Cause
+		}
+	}
+	fresh := slices.DeleteFunc(all.of(t), func(r record) bool { return r.Failure == nil || r.Failure.Saved.Path == "" })
+	for _, g := range groupByCause(fresh) {
+		shortest := g[0].Failure
+		f := knownFailure{
+			Cause: shortest.Cause, File: filepath.Base(shortest.Saved.Path),
+			Step: shortest.Step, Version: shortest.Version,
+		}
+		// The file may have been that of another cause, and has been written anew.
+		kept = slices.DeleteFunc(kept, func(k knownFailure) bool { return k.File == f.File })
+		i := slices.IndexFunc(kept, func(k knownFailure) bool { return k.Cause == f.Cause })
+		switch {
+		case i < 0:
+			kept = append(kept, f)
+		case kept[i].Passes || kept[i].Version != f.Version || f.Step < kept[i].Step:
+			kept[i] = f
+		}
+	}
+	return kept
+}

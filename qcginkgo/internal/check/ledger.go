@@ -1,0 +1,125 @@
+package check
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
+)
+
+// ledger lists what the runs of one table have left in the failures folder. It is
+// how a later run finds the known failures, and tells our files from the user's.
+type ledger struct {
+	// Known has the shortest saved failure of each cause.
+	Known []knownFailure `json:"known"`
+	// Written has the digest of each file that we wrote, by its name.
+	Written map[string]string `json:"written"`
+}
+
+// knownFailure is a saved trace that every run replays.
+type knownFailure struct {
+	Cause string `json:"cause"`
+	File  string `json:"file"`
+	Step  int    `json:"step"`
+	// Version is that of the spec that it is a trace of.
+	Version string `json:"version"`
+	// Passes is set if it did not fail with its cause when it last ran.
+	Passes bool `json:"passes,omitempty"`
+}
+
+// ledgerName ends otherwise than in .json, so that no glob for traces matches it.
+func (t *Table) ledgerName() string { return t.Entries[0].fileName("") + ".saved" }
+
+// inFailures returns the path of a name in the table's failures folder.
+func (t *Table) inFailures(name string) string {
+	return gotest.FromPackage(filepath.Join(t.Settings.FailuresDir, filepath.Base(name)))
+}
+
+// readLedger returns an empty ledger if there is none, and an error for a file that is not one.
+func (t *Table) readLedger() (ledger, error) {
+	var l ledger
+	file := t.inFailures(t.ledgerName())
+	text, err := os.ReadFile(file)
+	if err != nil {
+		return l, nil
+	}
+	err = json.Unmarshal(text, &l)
+	if err != nil || l.Written == nil {
+		return ledger{}, fmt.Errorf("%s is not a list of saved failures, so none is replayed; delete it", file)
+	}
+	l.Known = slices.DeleteFunc(l.Known, func(k knownFailure) bool {
+		_, err := os.Stat(t.inFailures(k.File))
+		return errors.Is(err, fs.ErrNotExist)
+	})
+	return l, nil
+}
+
+// updateLedger notes what this run saved, and removes what earlier runs saved and
+// is of no more use.
+func (t *Table) updateLedger(all records, written pages) {
+	ran := all.of(t)
+	if t.Settings.FailuresDir == "" || len(ran) == 0 {
+		return
+	}
+	old, err := t.readLedger()
+	if err != nil {
+		t.suite.host.Notice(err.Error())
+		return
+	}
+	next := ledger{Written: map[string]string{}}
+	if t.Kind.Seeded {
+		next.Known = t.stillKnown(old.Known, all)
+	}
+	for _, r := range ran {
+		if r.Failure != nil {
+			next.add(r.Failure.Saved)
+			next.add(written[r.entry].file)
+		}
+	}
+	// A filtered run, as of a reproduce line, leaves the traces that the user may be looking at.
+	tidy := all.complete(t)
+	for name, sum := range old.Written {
+		known := slices.ContainsFunc(next.Known, func(k knownFailure) bool { return k.File == name })
+		switch {
+		case next.Written[name] != "":
+		case known || !tidy:
+			next.Written[name] = sum
+		default:
+			removeIfUnchanged(t.inFailures(name), sum)
+		}
+	}
+	if err := t.writeLedger(old, next); err != nil {
+		t.suite.host.Notice("the saved failures will not be replayed: " + err.Error())
+	}
+}
+
+func (l ledger) add(file savedFile) {
+	if file.Path != "" {
+		l.Written[filepath.Base(file.Path)] = file.Digest
+	}
+}
+
+func removeIfUnchanged(file, sum string) {
+	content, err := os.ReadFile(file)
+	if err == nil && digest(content) == sum {
+		_ = os.Remove(file) // one that stays does no harm
+	}
+}
+
+func (t *Table) writeLedger(old, next ledger) error {
+	if maps.Equal(old.Written, next.Written) && slices.Equal(old.Known, next.Known) {
+		return nil
+	}
+	if len(next.Written) == 0 {
+		return os.Remove(t.inFailures(t.ledgerName()))
+	}
+	text, _ := json.MarshalIndent(next, "", "  ") // it has only strings and numbers
+	_, err := writeFailure(t.Settings.FailuresDir, t.ledgerName(), append(text, '\n'))
+	return err
+}

@@ -1,0 +1,104 @@
+package check
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
+)
+
+// overrides are the settings that shape a trace from outside the code: from the
+// environment, or from the run in which it last failed. Zero means not set.
+type overrides struct {
+	Seed                         string // in decimal
+	Traces, MaxSteps, MaxSamples int
+	Backend                      string
+}
+
+type count struct {
+	variable string
+	value    *int
+}
+
+func (o *overrides) counts() []count {
+	return []count{{"QUINT_TRACES", &o.Traces}, {"QUINT_MAX_STEPS", &o.MaxSteps}, {"QUINT_MAX_SAMPLES", &o.MaxSamples}}
+}
+
+func readEnvironment() (o overrides, err error) {
+	o.Seed, err = readSeed(os.Getenv("QUINT_SEED"))
+	if err != nil {
+		return o, err
+	}
+	for _, c := range o.counts() {
+		text := os.Getenv(c.variable)
+		if text == "" {
+			continue
+		}
+		*c.value, err = strconv.Atoi(text)
+		if err != nil || *c.value < 1 {
+			return o, fmt.Errorf("%s is %q; it must be a whole number from 1 up", c.variable, text)
+		}
+	}
+	if o.Traces > maxTraces {
+		return o, fmt.Errorf("QUINT_TRACES is %d; the limit is a million", o.Traces)
+	}
+	return o, nil
+}
+
+// readSeed returns a seed in decimal, from one in decimal or hex.
+func readSeed(text string) (string, error) {
+	if text == "" {
+		return "", nil
+	}
+	digits, base := strings.ToLower(text), 10
+	if hex, ok := strings.CutPrefix(digits, "0x"); ok {
+		digits, base = hex, 16
+	}
+	seed, err := strconv.ParseUint(digits, base, 64)
+	if err != nil {
+		return "", fmt.Errorf("QUINT_SEED is %q; it must be a number of up to 64 bits, such as 42 or 0x2a", text)
+	}
+	return strconv.FormatUint(seed, 10), nil
+}
+
+// environment returns the variables that set these overrides, and the others
+// that shaped the trace.
+func (o overrides) environment() (env []string) {
+	add := func(name, value string) {
+		if value != "" {
+			env = append(env, name+"="+value)
+		}
+	}
+	add("QUINT_SEED", o.Seed)
+	add("QUINT_BACKEND", o.Backend)
+	for _, c := range o.counts() {
+		if *c.value != 0 {
+			add(c.variable, strconv.Itoa(*c.value))
+		}
+	}
+	add("QUINT_BIN", os.Getenv("QUINT_BIN"))
+	add(quintexec.RetryVariable, os.Getenv(quintexec.RetryVariable))
+	return env
+}
+
+// seed returns the overriding seed, or else the table's own, or else the suite's.
+func (t *Table) seed(o overrides) uint64 {
+	seed, err := strconv.ParseUint(o.Seed, 10, 64)
+	switch {
+	case err == nil:
+		return seed
+	case t.Settings.Seed != nil:
+		return *t.Settings.Seed
+	}
+	return uint64(t.suite.config.Seed)
+}
+
+// spec returns what Quint is to run for the table.
+func (t *Table) spec(o overrides) quintexec.Spec {
+	spec := t.Settings.Spec
+	spec.Backend = cmp.Or(o.Backend, spec.Backend)
+	return spec
+}

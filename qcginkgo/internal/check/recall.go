@@ -1,0 +1,108 @@
+package check
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
+)
+
+// lastFailure is what the cache remembers of the last time that a numbered entry
+// failed, so that a focus on its name gets the same trace.
+type lastFailure struct {
+	Overrides overrides
+	Hash      string // empty if the spec itself failed
+	Time      int64
+	// Passed is set once the trace has passed since, which may have been luck.
+	Passed bool
+}
+
+func (e *Entry) failureNote() string { return "failure " + gotest.PackageDir + " " + e.FullText }
+
+func (e *Entry) lastFailure() *lastFailure {
+	cache, err := e.table.suite.quint.runner().Cache()
+	if err != nil {
+		return nil
+	}
+	var last *lastFailure
+	_ = json.Unmarshal([]byte(cache.Note(e.failureNote())), &last) // without a note it stays nil
+	return last
+}
+
+// setLastFailure keeps a failure, or forgets it for nil. The note is a
+// convenience, so a cache that cannot keep it is no error.
+func (e *Entry) setLastFailure(last *lastFailure) {
+	note, _ := json.Marshal(last)
+	cache, err := e.table.suite.quint.runner().Cache()
+	if err == nil {
+		_ = cache.SetNote(e.failureNote(), string(note))
+	}
+}
+
+// notePass marks a recalled trace as having passed. A fault of the spec cannot
+// pass by luck, so it is forgotten.
+func (e *Entry) notePass(last lastFailure) {
+	if last.Hash == "" {
+		e.setLastFailure(nil)
+		return
+	}
+	last.Passed = true
+	e.setLastFailure(&last)
+}
+
+// chooseOverrides returns the environment's, unless the focus names this trace and
+// it has failed: then they are those of that run, and recalled is set.
+func (e *Entry) chooseOverrides() (o overrides, recalled *lastFailure) {
+	o = e.table.environment
+	suite := e.table.suite
+	if o.Seed != "" || !e.kind.Numbered || !slices.Contains(suite.focus.names, e.Name) {
+		return o, nil
+	}
+	last := e.lastFailure()
+	if last == nil {
+		return o, nil
+	}
+	// The framework's default seed is the time. Any other was chosen by the user, and wins.
+	if suite.config.Seed < last.Time || suite.config.Seed > time.Now().Unix() {
+		return o, nil
+	}
+	was := last.Overrides
+	was.Traces = cmp.Or(o.Traces, was.Traces)
+	was.MaxSteps = cmp.Or(o.MaxSteps, was.MaxSteps)
+	was.MaxSamples = cmp.Or(o.MaxSamples, was.MaxSamples)
+	return was, last
+}
+
+// unreplayed complains of each focused trace that failed under QUINT_TRACES and
+// is no entry without it, for a run of nothing passes.
+func (t *Table) unreplayed(selected func(*Table, *Entry) bool) (complaints []string) {
+	for _, name := range t.suite.focus.names {
+		e := t.newEntry(t.source, 0, name)
+		if t.suite.entries[e.FullText] != nil || !selected(t, e) {
+			continue
+		}
+		_, last := e.chosen()
+		if last != nil && !last.Passed && last.Overrides.Traces > 0 {
+			const complaint = "%s failed last time, and has not run now; set QUINT_TRACES=%d again"
+			complaints = append(complaints, fmt.Sprintf(complaint, e.FullText, last.Overrides.Traces))
+		}
+	}
+	return complaints
+}
+
+// describe says what the recalled seed gave.
+func (last *lastFailure) describe(name string, trace *Trace) string {
+	if trace.hash() != last.Hash {
+		return fmt.Sprintf("%s of the seed that last failed (%s), but it is another trace now: "+
+			"the spec, a setting or Quint has changed", name, last.Overrides.Seed)
+	}
+	how := "generated again"
+	if trace.Cached {
+		how = "from the cache"
+	}
+	return fmt.Sprintf("the %s that last failed (seed %s), %s; set QUINT_SEED for another",
+		name, last.Overrides.Seed, how)
+}
