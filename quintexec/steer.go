@@ -81,6 +81,9 @@ func (st *Steerer) Outline() (*ir.Outline, error) {
 // Observations returns the names of those that the spec declares.
 func (st *Steerer) Observations() []string { return st.observations }
 
+// Branches implements [steer.Follower].
+func (st *Steerer) Branches() map[int]int { return st.spec.Branches() }
+
 // Follow implements [steer.Follower]. A state that breaks an invariant is an [ErrViolation].
 func (st *Steerer) Follow(ctx context.Context, seed uint64, scripts []steer.Script) ([]steer.Outcome, error) {
 	s := st.session

@@ -16,6 +16,8 @@ type Follower interface {
 	// Follow returns an outcome for each script, from one call of Quint. The
 	// seed decides whatever the scripts leave open. It is safe for concurrent use.
 	Follow(ctx context.Context, seed uint64, scripts []Script) ([]Outcome, error)
+	// Branches returns how many each any of the spec has, by its place.
+	Branches() map[int]int
 }
 
 // Script asks for one trace. Its first step is init.

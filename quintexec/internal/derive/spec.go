@@ -109,6 +109,17 @@ func New(program *ir.Program, roots Roots) (s *Spec, err error) {
 	return s, nil
 }
 
+// Branches returns how many each any has, by its place.
+func (s *Spec) Branches() map[int]int {
+	branches := map[int]int{}
+	for number, at := range s.places {
+		if at.choice != nil {
+			branches[number] = at.branches
+		}
+	}
+	return branches
+}
+
 // builder makes a Spec.
 type builder struct {
 	*Spec

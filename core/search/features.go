@@ -1,0 +1,188 @@
+package search
+
+import (
+	"slices"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+)
+
+// A feature is something that can happen in a trace, in terms that leave out
+// which key or number it happened to. The search counts features, goes on from
+// the rare ones, and keeps the traces that have the most.
+//
+// The basis is a step's effect: its action with the shape of its [change].
+type feature struct {
+	id   id
+	sort featureSort
+}
+
+type featureSort uint8
+
+const (
+	anEffect     featureSort = iota
+	anObserved               // a declared observation holds
+	aSize                    // an action brings a collection to a size
+	aCoincidence             // a pick, or a number that changed, equals or borders on another number
+	aPair                    // an effect follows another within a few steps
+	aThread                  // effects follow each other on the same key
+	anOrder                  // several actions come in a row
+)
+
+// worth is how much a feature of each sort counts. The more there are of a sort, the less each says.
+var worth = [...]float64{anEffect: 8, anObserved: 16, aSize: 4, aCoincidence: 3, aPair: 1, aThread: 1, anOrder: 0.5}
+
+const (
+	pairReach    = 3 // how many steps apart the two of a pair may be
+	threadLength = 4
+	orderLength  = 4
+)
+
+// sighting is a feature, and the first step of a trace that has it.
+type sighting struct {
+	feature
+	step int
+}
+
+// landmark is a value that a wide pick takes again and again, such as an end of its range.
+type landmark struct {
+	place int
+	value uint64
+}
+
+// observer lists the features of one trace.
+type observer struct {
+	landmarks map[landmark]bool
+	seen      map[id]bool
+	sightings []sighting
+
+	at      int
+	history []event
+}
+
+// event is a step as features see it.
+type event struct {
+	action, effect id
+	// keys are what the step was about: its picks, and the keys that it changed.
+	keys []id
+	// marks are its coincidences.
+	marks []id
+	quiet bool // it changed nothing
+}
+
+func featuresOf(steps []step, landmarks map[landmark]bool) []sighting {
+	o := &observer{landmarks: landmarks, seen: map[id]bool{}}
+	for i, s := range steps {
+		o.at = i
+		o.observe(s)
+	}
+	return o.sightings
+}
+
+func (o *observer) add(sort featureSort, parts ...id) {
+	f := feature{id(sort).and(parts...), sort}
+	if !o.seen[f.id] {
+		o.seen[f.id] = true
+		o.sightings = append(o.sightings, sighting{f, o.at})
+	}
+}
+
+func (o *observer) observe(s step) {
+	var c change
+	c.compare(0, s.before, s.after)
+	e := event{action: s.action, effect: s.action.and(c.shape()), keys: c.keys, quiet: s.changesNothing()}
+	for _, pick := range s.picks() {
+		e.keys = append(e.keys, id(pick.Value.Hash()))
+	}
+	e.marks = o.coincidences(s, c.numbers)
+
+	o.add(anEffect, e.effect)
+	for _, size := range c.sizes {
+		o.add(aSize, e.action, size)
+	}
+	for _, mark := range e.marks {
+		o.add(aCoincidence, e.effect, mark)
+	}
+	o.addPairs(e)
+	o.addThreads(e)
+	o.addOrders(e)
+	o.history = append(o.history, e)
+}
+
+// coincidences returns an id for each number of the state that a pick, or a number
+// that changed, is within 1 of, and for each pick that is a landmark.
+func (o *observer) coincidences(s step, changed []number) (marks []id) {
+	near := func(state itf.Value, own []number) {
+		if own == nil {
+			return
+		}
+		eachNumber(0, state, func(other number) {
+			for _, n := range own {
+				distance := n.value - other.value
+				if distance >= -1 && distance <= 1 && n != other {
+					marks = append(marks, n.path.and(other.path, id(distance)))
+				}
+			}
+		})
+	}
+	var picked []number
+	for _, pick := range s.picks() {
+		eachNumber(id(pick.Place), pick.Value, func(n number) { picked = append(picked, n) })
+		if o.landmarks[landmark{pick.Place, pick.Value.Hash()}] {
+			marks = append(marks, id(pick.Place).and(id(pick.Value.Hash())))
+		}
+	}
+	near(s.before, picked)
+	near(s.after, changed)
+	slices.Sort(marks)
+	return slices.Compact(marks)
+}
+
+func (e event) sharesKey(other event) bool {
+	return slices.ContainsFunc(e.keys, func(key id) bool { return slices.Contains(other.keys, key) })
+}
+
+// addPairs looks back over steps that change nothing.
+func (o *observer) addPairs(e event) {
+	reach := 0
+	for _, earlier := range slices.Backward(o.history) {
+		o.add(aPair, earlier.effect, e.effect, flag(e.sharesKey(earlier)), flag(reach == 0))
+		if !earlier.quiet {
+			reach++
+		}
+		if reach == pairReach {
+			return
+		}
+	}
+}
+
+// addThreads follows each of a step's keys back through the steps that concern it:
+// those that have it, and those that have no key and so may concern any.
+func (o *observer) addThreads(e event) {
+	keys := e.keys
+	if keys == nil && o.history != nil {
+		keys = o.history[len(o.history)-1].keys
+	}
+	for _, key := range keys {
+		effects, actions, length := e.effect, e.action, 1
+		for _, earlier := range slices.Backward(o.history) {
+			if earlier.keys != nil && !slices.Contains(earlier.keys, key) {
+				continue
+			}
+			effects, actions = effects.and(earlier.effect), actions.and(earlier.action)
+			length++
+			if length == threadLength {
+				o.add(aThread, actions)
+				break
+			}
+			o.add(aThread, effects)
+		}
+	}
+}
+
+func (o *observer) addOrders(e event) {
+	order := e.action
+	for i := 1; i < orderLength && i <= len(o.history); i++ {
+		order = order.and(o.history[len(o.history)-i].action)
+		o.add(anOrder, order)
+	}
+}

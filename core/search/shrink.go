@@ -1,0 +1,201 @@
+package search
+
+import (
+	"cmp"
+	"context"
+	"math/big"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf/steer"
+)
+
+// Failure is a steered trace, and the state at which the application fails on it.
+type Failure struct {
+	Trace *itf.Trace
+	State int
+}
+
+// Judge replays a trace. If the application fails in the way that is being
+// shrunk, it returns the state at which it does, and true.
+type Judge func(ctx context.Context, trace *itf.Trace) (state int, fails bool)
+
+const (
+	// draftSteps is about how many steps the drafts of one round have.
+	draftSteps = 4000
+	// Past thoroughFor, a round replays no more drafts once one has failed.
+	thoroughFor = time.Second
+	// polishRounds is how many rounds in a row may go to picks alone.
+	polishRounds = 3
+)
+
+// Shrink removes steps and simplifies picks for as long as the application still
+// fails. The trace that it returns ends with the step that fails. With an error,
+// from Quint or from ctx, it returns the best that it had found.
+//
+// Each round writes many drafts, has Quint make a trace of each, and replays them.
+func Shrink(ctx context.Context, f steer.Follower, failure Failure, judge Judge) (Failure, error) {
+	s := &shrinker{follower: f, judge: judge, luck: rand.New(rand.NewPCG(1, 1)), judged: map[uint64]bool{}}
+	s.best = newSpecimen(failure)
+	for polished, stalled := 0, 0; polished < polishRounds; {
+		before := s.best
+		if err := s.round(ctx, stalled > 0); err != nil {
+			return s.best.Failure, err
+		}
+		switch {
+		case len(s.best.steps) < len(before.steps):
+			polished, stalled = 0, 0
+		case s.best != before:
+			polished, stalled = polished+1, 0
+		case stalled > 0 || len(s.repairs) == 0 && len(s.best.steps) <= fewSteps:
+			return s.best.Failure, nil
+		default:
+			stalled++
+		}
+	}
+	return s.best.Failure, nil
+}
+
+// fewSteps is a length, with init, that is not worth a second search for another way to the failure.
+const fewSteps = 5
+
+// specimen is a failure, cut off after its last step.
+type specimen struct {
+	Failure
+	steps []step
+	// weight is how hard its picks are to read.
+	weight int
+}
+
+func newSpecimen(f Failure) *specimen {
+	steps := stepsOf(f.Trace)
+	failing := slices.IndexFunc(steps, func(s step) bool { return s.last >= f.State })
+	steps = steps[:failing+1]
+	cut := *f.Trace
+	cut.States = cut.States[:steps[failing].last+1]
+	return &specimen{Failure{&cut, f.State}, steps, weigh(steps)}
+}
+
+// weigh adds up the sizes of the picks, and of the different ones once more.
+func weigh(steps []step) (weight int) {
+	seen := map[uint64]bool{}
+	for _, s := range steps {
+		for _, pick := range s.picks() {
+			weight += size(pick.Value)
+			if !seen[pick.Value.Hash()] {
+				weight += 1 + size(pick.Value)
+			}
+			seen[pick.Value.Hash()] = true
+		}
+	}
+	return weight
+}
+
+// size grows with the digits of a value's integers, and with its elements.
+func size(v itf.Value) (n int) {
+	if v.Kind() == itf.Int {
+		return 2*v.BigInt().BitLen() + int(flag(v.BigInt().Cmp(new(big.Int)) < 0))
+	}
+	for _, child := range v.Children() {
+		n += 1 + size(child)
+	}
+	return n
+}
+
+func (a *specimen) compare(b *specimen) int {
+	return cmp.Or(cmp.Compare(len(a.steps), len(b.steps)), cmp.Compare(a.weight, b.weight))
+}
+
+type shrinker struct {
+	follower steer.Follower
+	judge    Judge
+	luck     *rand.Rand
+	judged   map[uint64]bool
+
+	best *specimen
+	// What the last round leaves for the next: the drafts that still failed, and
+	// mended versions of some that did not.
+	successes, repairs []draft
+}
+
+// trial is a draft, and the trace that came of it.
+type trial struct {
+	draft
+	steer.Outcome
+	whole *specimen
+}
+
+func (s *shrinker) round(ctx context.Context, stalled bool) error {
+	drafts := s.drafts(stalled)
+	scripts := make([]steer.Script, len(drafts))
+	for i, d := range drafts {
+		scripts[i] = d.script()
+	}
+	outcomes, err := followAll(ctx, s.follower, s.luck, scripts, stepsPerCall)
+	if err != nil {
+		return err
+	}
+	var trials []trial
+	for i, o := range outcomes {
+		if len(o.Trace.States) > 0 {
+			trials = append(trials, trial{drafts[i], o, newSpecimen(Failure{o.Trace, len(o.Trace.States) - 1})})
+		}
+	}
+	slices.SortStableFunc(trials, func(a, b trial) int { return a.whole.compare(b.whole) })
+	return s.replay(ctx, trials)
+}
+
+// replay judges the trials, the smallest first.
+func (s *shrinker) replay(ctx context.Context, trials []trial) error {
+	s.successes, s.repairs = nil, nil
+	before, start := s.best, time.Now()
+	for _, t := range trials {
+		if s.best != before && time.Since(start) > thoroughFor {
+			break
+		}
+		if s.judged[t.Trace.Hash()] {
+			continue
+		}
+		s.judged[t.Trace.Hash()] = true
+		state, fails := s.judge(ctx, t.Trace)
+		if ctx.Err() != nil {
+			return context.Cause(ctx)
+		}
+		if !fails {
+			s.repairs = append(s.repairs, t.repairs()...)
+			continue
+		}
+		s.successes = append(s.successes, t.draft)
+		found := newSpecimen(Failure{t.Trace, state})
+		if found.compare(s.best) < 0 {
+			s.best = found
+		}
+	}
+	return nil
+}
+
+// drafts returns those of the next round. Each sort has a share of the steps.
+func (s *shrinker) drafts(stalled bool) (drafts []draft) {
+	base := newDraft(s.best.steps)
+	left := draftSteps
+	take := func(share float64, some []draft) {
+		for budget := int(share * draftSteps); len(some) > 0 && budget > 0; some = some[1:] {
+			drafts = append(drafts, some[0])
+			budget, left = budget-len(some[0]), left-len(some[0])
+		}
+	}
+	take(0.2, combine(s.successes, s.luck))
+	take(0.2, slices.DeleteFunc(s.repairs, func(d draft) bool { return len(d) > len(base) }))
+	if !stalled {
+		take(0.5, slices.Concat(base.slices(), base.cuts()))
+		take(0.4, base.simplifications())
+		take(0.3, base.pairCuts(s.luck))
+	}
+	for left = min(max(left, draftSteps/5), 60*len(base)*len(base)); left > 0 && len(base) > 2; {
+		d := base.mutation(s.luck)
+		drafts, left = append(drafts, d), left-len(d)
+	}
+	return drafts
+}
