@@ -41,8 +41,9 @@ type claim struct {
 	reader   *Reader  // if the role is read
 	action   string   // if the role is returned
 
-	answer answer          // what the reader last gave
-	zeros  map[int]zeroUse // by the depth of a key in the path
+	tried, fitted bool            // see plan.fitted
+	answer        answer          // what the reader last gave
+	zeros         map[int]zeroUse // by the depth of a key in the path
 }
 
 func (c *claim) fullPath() itf.Path { return itf.Path{{Name: c.variable.name}}.With(c.path...) }
@@ -75,6 +76,9 @@ func wildcards(path itf.Path) (count int) {
 // want returns what the spec has for a claim. Ignored parts are masked, and for a
 // reader also those of narrower readers.
 func (c *claim) want(state itf.State) (itf.Value, error) {
+	if len(c.variable.claims) <= 1 && c == c.variable.whole { // the commonest case
+		return c.variable.in(state), nil
+	}
 	if c.role == read {
 		return c.without(state, ignored, read)
 	}
@@ -210,8 +214,8 @@ func (c *claim) gapsInList(collection itf.Value, depth, found int) error {
 	tag, others := absentTag(collection, c.path[depth:])
 	switch {
 	case tag != "":
-		return fmt.Errorf("%w: no element of the list %s has the tag %s%s; they have %s. If that is no slip, read %[2]s whole",
-			ErrPath, whole, tag, DidYouMean(tag, others), list(others))
+		return fmt.Errorf("%w: no element of the list %s has the tag %s%s; they have %s. "+
+			"If that is no slip, read %[2]s whole", ErrPath, whole, tag, DidYouMean(tag, others), list(others))
 	case found == 0:
 		return fmt.Errorf("%w: no element of the list %s has %s; read %[2]s whole", ErrPath, whole, c.fullPath())
 	}

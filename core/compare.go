@@ -65,7 +65,7 @@ func (p *plan) compare(ctx context.Context, codec *itf.Codec, step *Step) (diffe
 
 // compareRead compares what the reader of one path gives.
 func (p *plan) compareRead(ctx context.Context, codec *itf.Codec, step *Step, c *claim) ([]Difference, error) {
-	p.noteFit(c, step.After)
+	c.noteFit(step.After)
 	got, err := c.reader.Read(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("%w: the reader of %s returned an error: %w", ErrRead, c.fullPath(), err)

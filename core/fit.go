@@ -35,14 +35,23 @@ func (p *plan) checkFits(steps []Step) error {
 // fitted tells, by Reader.Path, whether a reader's path has found something in
 // any state that was compared. A path is not listed if it was never tried, or
 // if its [*] met only empty collections.
-func (p *plan) fitted() map[string]bool { return maps.Clone(p.fits) }
+func (p *plan) fitted() map[string]bool {
+	fits := map[string]bool{}
+	for _, c := range p.reads {
+		if c.tried {
+			fits[c.reader.Path] = c.fitted
+		}
+	}
+	return fits
+}
 
 // noteFit records whether a reader's path finds something in a state.
-func (p *plan) noteFit(c *claim, state itf.State) {
-	if p.fits[c.reader.Path] || c.meetsEmptyCollection(state) {
+func (c *claim) noteFit(state itf.State) {
+	if c.fitted || c.meetsEmptyCollection(state) {
 		return
 	}
-	p.fits[c.reader.Path], _ = c.finds(state)
+	c.tried = true
+	c.fitted, _ = c.finds(state)
 }
 
 // checkFits fails if the path is wrong for some state and finds nothing in any.

@@ -47,9 +47,8 @@ type plan struct {
 	variables  []variable
 	claims     []*claim
 	reads      []*claim
-	fits       map[string]bool // see fitted
-	groups     []*Reader       // the readers of several variables, by rank
-	standalone bool            // there is no driver, so errors advise no declaration
+	groups     []*Reader // the readers of several variables, by rank
+	standalone bool      // there is no driver, so errors advise no declaration
 	returns    map[*Handler]*claim
 	byField    map[fieldName]*variable // what the groups' fields have stood for
 }
@@ -62,7 +61,7 @@ type fieldName struct {
 // newPlan matches the driver's paths with the variables of a trace's first step.
 func newPlan(d *Driver, step *Step) (*plan, error) {
 	first := step.After
-	p := &plan{view: d.View, first: first, variables: make([]variable, 0, first.Vars.Len()), fits: map[string]bool{}}
+	p := &plan{view: d.View, first: first, variables: make([]variable, 0, first.Vars.Len())}
 	for full := range first.Vars.Fields() {
 		p.variables = append(p.variables, variable{index: len(p.variables), name: first.ShortName(full), full: full})
 	}

@@ -57,7 +57,9 @@ func drawSort(t *rapid.T, depth int) sort {
 	record := func(a, b itf.Value) itf.Value { return itf.NewRecord(map[string]itf.Value{"first_one": a, "b": b}) }
 	some := func(v itf.Value) itf.Value { return itf.NewVariant("Some", v) }
 	digit := rapid.Map(rapid.Int64Range(0, 9), itf.NewInt)
-	entries := both(both(digit, digit, tuple), a.values, func(k, v itf.Value) [2]itf.Value { return [2]itf.Value{k, v} })
+	entries := both(
+		both(digit, digit, tuple), a.values, func(k, v itf.Value) [2]itf.Value { return [2]itf.Value{k, v} },
+	)
 	return rapid.SampledFrom([]sort{
 		{reflect.SliceOf(a.goType), several(a.values, itf.NewList)},
 		{reflect.SliceOf(a.goType), several(a.values, itf.NewSet)},
@@ -121,7 +123,9 @@ func TestAValueEqualsItself(t *testing.T) {
 	forAllValues(t, func(t *rapid.T, g Gomega, s sort, v itf.Value) {
 		g.Expect(literal(v.String())).To(Satisfy(v.Equal))
 		other := s.values.Draw(t, "other")
-		text := fmt.Appendf(nil, `{"states":[{"x":%s},{"x":%s},{"x":%s}]}`, toJSON(t, v), toJSON(t, other), toJSON(t, v))
+		text := fmt.Appendf(
+			nil, `{"states":[{"x":%s},{"x":%s},{"x":%s}]}`, toJSON(t, v), toJSON(t, other), toJSON(t, v),
+		)
 		parsed, err := itf.Parse(text)
 		g.Expect(err).NotTo(HaveOccurred())
 		for i, want := range []itf.Value{v, other, v} {

@@ -48,13 +48,17 @@ func TestAResultKeepsItsInterfaceType(t *testing.T) {
 	const differs = `step 0: e Down != Failed("Down")`
 	down, some := trace(`{ e: Down }`), trace(`{ e: None }`, `get { e: Some(Down) }`)
 	verdicts{
-		"a reader":   {script(reads("e", static(Failed("Down")))), down, differs},
-		"its match":  {script(reads("e", static(Down{}))), down, "pass"},
-		"a field":    {script(reads("", struct{ e event }{Failed("Down")})), down, differs},
-		"an entry":   {script(reads("", map[string]event{"e": Failed("Down")})), down, differs},
-		"with an ok": {returning(script(), "e", core.Results{static(Failed("Down")), true}), some, "step 1: e.Some Down != Failed"},
+		"a reader":  {script(reads("e", static(Failed("Down")))), down, differs},
+		"its match": {script(reads("e", static(Down{}))), down, "pass"},
+		"a field":   {script(reads("", struct{ e event }{Failed("Down")})), down, differs},
+		"an entry":  {script(reads("", map[string]event{"e": Failed("Down")})), down, differs},
+		"with an ok": {
+			returning(script(), "e", core.Results{static(Failed("Down")), true}), some, "step 1: e.Some Down != Failed",
+		},
 		"an empty member is something": {
-			ignoring(script(reads(`m["a"]`, static(Down{}))), "m"), trace(`{ m: Map() }`), `step 0: m["a"] nothing != Down`,
+			ignoring(
+				script(reads(`m["a"]`, static(Down{}))), "m",
+			), trace(`{ m: Map() }`), `step 0: m["a"] nothing != Down`,
 		},
 	}.check(t)
 }
@@ -73,11 +77,17 @@ func TestAZeroHidesNoDifference(t *testing.T) {
 		"a pointer for None": {script(reads("o.Some.n", zero)), none, "step 0: o.Some.n nothing != 0"},
 		"a wider reader":     {script(reads("o.Some.n", 0), reads("o", &struct{}{})), some, "pass"},
 		"the tag ignored":    {ignoring(script(reads("o.Some.n", 0)), "o"), some, "pass"},
-		"another reader":     {script(reads("o.Put.n", 0), reads("o.Put.k", 1)), trace(`{ o: Put({ n: 0, k: 1 }) }`), "pass"},
-		"an empty list":      {script(reads("o.Put", []int(nil))), trace(`{ o: Put([]) }`), "step 0: missing state: the reader"},
-		"a key that comes":   {script(reads(`f["a"]`, 0)), funds, `step 1: missing state: the reader of f["a"]`},
-		"and its pointer":    {script(reads(`f["a"]`, absent, zero)), funds, "pass"},
-		"a key that stays":   {script(reads(`f["a"]`, 0)), trace(`{ f: Map("a" -> 0) }`, `go { f: Map("a" -> 0) }`), "pass"},
+		"another reader": {
+			script(reads("o.Put.n", 0), reads("o.Put.k", 1)), trace(`{ o: Put({ n: 0, k: 1 }) }`), "pass",
+		},
+		"an empty list": {
+			script(reads("o.Put", []int(nil))), trace(`{ o: Put([]) }`), "step 0: missing state: the reader",
+		},
+		"a key that comes": {script(reads(`f["a"]`, 0)), funds, `step 1: missing state: the reader of f["a"]`},
+		"and its pointer":  {script(reads(`f["a"]`, absent, zero)), funds, "pass"},
+		"a key that stays": {
+			script(reads(`f["a"]`, 0)), trace(`{ f: Map("a" -> 0) }`, `go { f: Map("a" -> 0) }`), "pass",
+		},
 	}.check(t)
 }
 
@@ -99,17 +109,23 @@ func TestPathsByEndAndByAnyTag(t *testing.T) {
 	}
 	whole := reads("op", tagged{Tag: "Noop"}, tagged{"Put", keyed{"a"}}, tagged{"Get", keyed{"b"}})
 	verdicts{
-		"the last":           {ignoring(script(reads("log[-1]", 0, 2)), "log"), log, "pass"},
-		"a wrong last":       {ignoring(script(reads("log[-1]", 0, 1)), "log"), log, "step 1: log[-1] 2 != 1"},
-		"only the last":      {script(reads("log[-1]", 0, 2)), log, "step 1: missing state: nothing reads log[0];"},
-		"the last ignored":   {ignoring(script(reads("log", nil, []int{1, 9})), "log[-1]"), log, "pass"},
-		"but not the length": {ignoring(script(reads("log", nil, []int{1})), "log[-1]"), log, "step 1: log[1] _ != nothing"},
-		"a negative key":     {script(reads("m[-1]", 5)), trace(`{ m: Map(-1 -> 5) }`), "pass"},
+		"the last":         {ignoring(script(reads("log[-1]", 0, 2)), "log"), log, "pass"},
+		"a wrong last":     {ignoring(script(reads("log[-1]", 0, 1)), "log"), log, "step 1: log[-1] 2 != 1"},
+		"only the last":    {script(reads("log[-1]", 0, 2)), log, "step 1: missing state: nothing reads log[0];"},
+		"the last ignored": {ignoring(script(reads("log", nil, []int{1, 9})), "log[-1]"), log, "pass"},
+		"but not the length": {
+			ignoring(script(reads("log", nil, []int{1})), "log[-1]"), log, "step 1: log[1] _ != nothing",
+		},
+		"a negative key": {script(reads("m[-1]", 5)), trace(`{ m: Map(-1 -> 5) }`), "pass"},
 
-		"under any tag":   {ignoring(script(reads("op.*.key", "", "a", "c")), "op"), ops, `step 2: op.*.key "b" != "c"`},
-		"ignored there":   {ignoring(script(whole), "op.*.at"), ops, "pass"},
-		"the tag is left": {ignoring(script(reads("op.*.key", "")), "op.*.at"), ops, "step 0: missing state: nothing reads op;"},
-		"in a record":     {script(reads("r.*", 1)), trace(`{ r: { n: 1 } }`), "step 0: bad path: r.* finds nothing"},
+		"under any tag": {
+			ignoring(script(reads("op.*.key", "", "a", "c")), "op"), ops, `step 2: op.*.key "b" != "c"`,
+		},
+		"ignored there": {ignoring(script(whole), "op.*.at"), ops, "pass"},
+		"the tag is left": {
+			ignoring(script(reads("op.*.key", "")), "op.*.at"), ops, "step 0: missing state: nothing reads op;",
+		},
+		"in a record": {script(reads("r.*", 1)), trace(`{ r: { n: 1 } }`), "step 0: bad path: r.* finds nothing"},
 	}.check(t)
 }
 
@@ -117,11 +133,18 @@ func TestARecordOfTagAndValue(t *testing.T) {
 	note := trace(`{ note: red(0) }`, `go { note: red(1) }`) // as ITF writes { tag: "red", value: 0 }
 	type label struct{ Tag string }
 	verdicts{
-		"by its fields":   {script(reads("note.tag", "red"), reads("note.value", 0, 2)), note, "step 1: note.value 1 != 2"},
-		"one ignored":     {ignoring(script(reads("note", label{"red"}, label{"tan"})), "note.value"), note, `step 1: note.tag "red" != "tan"`},
+		"by its fields": {
+			script(reads("note.tag", "red"), reads("note.value", 0, 2)), note, "step 1: note.value 1 != 2",
+		},
+		"one ignored": {
+			ignoring(script(reads("note", label{"red"}, label{"tan"})), "note.value"), note,
+			`step 1: note.tag "red" != "tan"`,
+		},
 		"one that is not": {script(reads("note.tag", "red")), note, "step 0: missing state: nothing reads note.value;"},
 		"as a label": {
-			viewing(script(reads("n.value", 0)), core.View{ActionPath: "n.tag"}), trace(`{ n: start(0) }`, `{ n: go(0) }`), "pass",
+			viewing(
+				script(reads("n.value", 0)), core.View{ActionPath: "n.tag"},
+			), trace(`{ n: start(0) }`, `{ n: go(0) }`), "pass",
 		},
 	}.check(t)
 }
@@ -134,8 +157,12 @@ func TestAMisspeltTag(t *testing.T) {
 		ContainSubstring(`no element of the list l has the tag Putt (did you mean "Put"?); they have Noop, Put.`))
 	g.Expect(outcome(script(reads("s[*].Putt", nil)), trace(`{ s: Set(Put(1)) }`))).To(
 		HaveSuffix(`nothing here has the tag Putt of s[*].Putt (did you mean "Put"?)`))
-	g.Expect(outcome(ignoring(script(reads("op", Put{"a"})), "op.Putt.at"), put)).To(HaveSuffix(`(did you mean "Put"?)`))
-	g.Expect(outcome(ignoring(script(reads("op", Put{"a"})), "op.Get.at"), put)).To(HaveSuffix("IgnoreState(`op.Put.at`)"))
+	g.Expect(
+		outcome(ignoring(script(reads("op", Put{"a"})), "op.Putt.at"), put),
+	).To(HaveSuffix(`(did you mean "Put"?)`))
+	g.Expect(
+		outcome(ignoring(script(reads("op", Put{"a"})), "op.Get.at"), put),
+	).To(HaveSuffix("IgnoreState(`op.Put.at`)"))
 }
 
 func TestIgnoreStateIsAdvisedOnlyWhereItHelps(t *testing.T) {
@@ -159,11 +186,13 @@ func TestAnInsertionOrAGapIsOneDifference(t *testing.T) {
 		spec string
 		app  any
 	}{
-		"step 0: l[1] nothing != 9":                 {`[1, 2, 3, 4]`, []int{1, 9, 2, 3, 4}},
-		"step 0: l[0] 1 != nothing":                 {`[1, 2, 3, 4]`, []int{2, 3, 4}},
-		"step 0: l[2] 1 != nothing":                 {`[1, 1, 1]`, []int{1, 1}},
-		"step 0: l[0] 1 != 2; l[1] 2 != 1":          {`[1, 2, 3]`, []int{2, 1, 3}},
-		`step 0: l[0] nothing != Failed("timeout")`: {`[Down, Seen(Set("a")), Down]`, []event{Failed("timeout"), Down{}, seen, Down{}}},
+		"step 0: l[1] nothing != 9":        {`[1, 2, 3, 4]`, []int{1, 9, 2, 3, 4}},
+		"step 0: l[0] 1 != nothing":        {`[1, 2, 3, 4]`, []int{2, 3, 4}},
+		"step 0: l[2] 1 != nothing":        {`[1, 1, 1]`, []int{1, 1}},
+		"step 0: l[0] 1 != 2; l[1] 2 != 1": {`[1, 2, 3]`, []int{2, 1, 3}},
+		`step 0: l[0] nothing != Failed("timeout")`: {
+			`[Down, Seen(Set("a")), Down]`, []event{Failed("timeout"), Down{}, seen, Down{}},
+		},
 	} {
 		NewWithT(t).Expect(outcome(script(reads("l", c.app)), trace("{ l: "+c.spec+" }"))).To(Equal(want))
 	}
@@ -208,7 +237,9 @@ func TestNamesServeReadersResultsAndPicks(t *testing.T) {
 	g := NewWithT(t)
 	app := &motor{log: [][]byte{[]byte("on")}}
 	d := script(reads("", app))
-	d.Actions = []core.Handler{{Name: "shift", Returns: "left", Do: func(_ context.Context, step core.Step) (any, error) {
+	d.Actions = []core.Handler{{Name: "shift", Returns: "left", Do: func(
+		_ context.Context, step core.Step,
+	) (any, error) {
 		left := app.selected
 		return left, step.Bind("to", &app.selected, &d.Codec, false)
 	}}}

@@ -38,15 +38,20 @@ func (v View) Steps(trace *itf.Trace) ([]Step, error) {
 		return nil, err
 	}
 	steps := make([]Step, len(states))
-	for i, state := range states {
-		steps[i] = Step{Index: i, Action: state.Action.Str(), Picks: state.Picks, After: withoutLoopVariables(state)}
+	isLasso := states[0].Vars.Field("__InLoop").Kind() != itf.Absent
+	for i := range states {
+		s, state := &steps[i], &states[i]
+		s.Index, s.Action, s.Picks, s.After = i, state.Action.Str(), state.Picks, *state
+		if isLasso {
+			s.After.Vars = withoutLoopVariables(state.Vars)
+		}
 	}
 	steps[0].Action = "init"
 	for i := range steps {
 		if i > 0 {
 			steps[i].Before = steps[i-1].After
 		}
-		if err := v.apply(&steps[i], paths); err != nil {
+		if err := v.apply(&steps[i], &paths); err != nil {
 			return steps, &StepError{Step: i, Err: err}
 		}
 	}
@@ -71,7 +76,7 @@ func (v View) parsePaths() (paths viewPaths, err error) {
 }
 
 // apply gives a step the variables, action and picks that the view says it has.
-func (v View) apply(s *Step, paths viewPaths) (err error) {
+func (v View) apply(s *Step, paths *viewPaths) (err error) {
 	if paths.state != nil {
 		s.After, err = lift(s.After, paths.state)
 		if err != nil {
@@ -84,7 +89,7 @@ func (v View) apply(s *Step, paths viewPaths) (err error) {
 	if s.Index == 0 {
 		return nil
 	}
-	return sameVariables(s.Before, s.After)
+	return sameVariables(s.Before.Vars, s.After.Vars)
 }
 
 // usableStates drops the empty state that ends a run with .fail().
@@ -108,25 +113,21 @@ var loopVariable = regexp.MustCompile(`^__(InLoop$|saved_|loop_|temporal_|.*_ini
 
 // withoutLoopVariables drops Apalache's own variables from a state of its lasso.
 // Elsewhere, a name that starts with __ is the spec's.
-func withoutLoopVariables(state itf.State) itf.State {
-	if state.Vars.Field("__InLoop").Kind() == itf.Absent {
-		return state
-	}
-	state.Vars = state.Vars.Transform(func(at itf.Segment, v itf.Value) itf.Value {
+func withoutLoopVariables(vars itf.Value) itf.Value {
+	return vars.Transform(func(at itf.Segment, v itf.Value) itf.Value {
 		if loopVariable.MatchString(at.Name) {
 			return itf.Value{}
 		}
 		return v
 	})
-	return state
 }
 
-func sameVariables(before, after itf.State) error {
-	if before.Vars.SameFields(after.Vars) {
+func sameVariables(before, after itf.Value) error {
+	if before.SameFields(after) {
 		return nil
 	}
 	var odd []string
-	for _, pair := range [][2]itf.Value{{before.Vars, after.Vars}, {after.Vars, before.Vars}} {
+	for _, pair := range [][2]itf.Value{{before, after}, {after, before}} {
 		for name := range pair[0].Fields() {
 			if pair[1].Field(name).Kind() == itf.Absent {
 				odd = append(odd, name)
@@ -186,7 +187,7 @@ func without(v itf.Value, path itf.Path) itf.Value {
 }
 
 // label sets the action and picks of a step.
-func (v View) label(s *Step, paths viewPaths) error {
+func (v View) label(s *Step, paths *viewPaths) error {
 	if paths.action != nil {
 		if err := v.labelByPath(s, paths.action); err != nil {
 			return fmt.Errorf("ActionPath: %w", err)
@@ -275,8 +276,8 @@ func choreoHint(state itf.State) string {
 	for full, v := range state.Vars.Fields() {
 		lacks := func(field string) bool { return v.Field(field).Kind() == itf.Absent }
 		if !slices.ContainsFunc([]string{"system", "messages", "extensions"}, lacks) {
-			return fmt.Sprintf("; this looks like a Choreo spec, which needs StatePath(%q), and ActionPath or ActionFrom",
-				state.ShortName(full))
+			return fmt.Sprintf("; this looks like a Choreo spec, which needs StatePath(%q), "+
+				"and ActionPath or ActionFrom", state.ShortName(full))
 		}
 	}
 	return ""

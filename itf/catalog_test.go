@@ -96,10 +96,14 @@ func TestAMethodStandsForAField(t *testing.T) {
 	g := NewWithT(t)
 	codec, spec := namingCodec(g), literal(`Map(1 -> { epoch: 2, log: [2] })`)
 	g.Expect(codec.Marshal(map[int]*node{1: {term: 2}}, spec)).To(Satisfy(spec.Equal))
-	g.Expect(codec.Marshal(map[int]node{1: {term: 3}}, spec)).To(HaveField("String()", `Map(1 -> { epoch: 3, log: [3] })`))
+	g.Expect(codec.Marshal(map[int]node{1: {term: 3}}, spec)).To(
+		HaveField("String()", `Map(1 -> { epoch: 3, log: [3] })`),
+	)
 	_, err := codec.Marshal(map[int]*node{1: {broken: true}}, spec)
 	g.Expect(err).To(MatchError("[1].log: the disk is gone"))
-	g.Expect(codec.Unmarshal(spec, new(map[int]node))).To(MatchError(HavePrefix("[1].epoch: itf_test.node gives it by a method")))
+	g.Expect(codec.Unmarshal(spec, new(map[int]node))).To(
+		MatchError(HavePrefix("[1].epoch: itf_test.node gives it by a method")),
+	)
 }
 
 func TestATableOfTagsNeedNotBeOneToOne(t *testing.T) {
@@ -110,7 +114,9 @@ func TestATableOfTagsNeedNotBeOneToOne(t *testing.T) {
 	g.Expect(codec.Unmarshal(literal(`Candidate`), new(phase))).To(
 		MatchError("2 constants of itf_test.phase stand for Candidate; take it as a string, and choose one"))
 	g.Expect(codec.Unmarshal(literal(`Learner`), new(phase))).To(
-		MatchError(HaveSuffix("stands for Learner; add one to its table of tags, which has Candidate, Follower, Leader")))
+		MatchError(
+			HaveSuffix("stands for Learner; add one to its table of tags, which has Candidate, Follower, Leader"),
+		))
 }
 
 func TestNamesStayInTheirCodec(t *testing.T) {
@@ -128,15 +134,19 @@ func TestBadTablesAreRefused(t *testing.T) {
 		return new(itf.Codec).NameFields(reflect.TypeOf(x), map[string]string{name: selector})
 	}
 	for want, err := range map[string]error{
-		`"a": "Ownr": itf_test.server has no field Ownr; it has Owner, Admin, phase, limits`: fields(server{}, "a", "Ownr"),
-		"Status is a method of itf_test.node; write Status()":                                fields(node{}, "a", "Status.Term"),
-		"has no exported method term":                                                        fields(node{}, "a", "term()"),
-		"must take nothing":                                                                  fields(node{}, "a", "Step()"),
-		"int is no struct":                                                                   fields(0, "a", "b"),
-		"the table lacks _1":                                                                 fields(seat{}, "_2", "Fork"),
-		"expected a map from constants":                                                      new(itf.Codec).NameTags([]phase{leading}),
-		"has no type of its own":                                                             new(itf.Codec).NameTags(map[int]string{1: "A"}),
-		"is a pointer":                                                                       new(itf.Codec).NameTags(map[*insert]string{{}: "A"}),
+		`has no field Ownr; it has Owner, Admin, phase, limits`: fields(server{}, "a", "Ownr"),
+		"Status is a method of itf_test.node; write Status()": fields(
+			node{}, "a", "Status.Term",
+		),
+		"has no exported method term":   fields(node{}, "a", "term()"),
+		"must take nothing":             fields(node{}, "a", "Step()"),
+		"int is no struct":              fields(0, "a", "b"),
+		"the table lacks _1":            fields(seat{}, "_2", "Fork"),
+		"expected a map from constants": new(itf.Codec).NameTags([]phase{leading}),
+		"has no type of its own":        new(itf.Codec).NameTags(map[int]string{1: "A"}),
+		"is a pointer": new(itf.Codec).NameTags(
+			map[*insert]string{{}: "A"},
+		),
 	} {
 		NewWithT(t).Expect(err).To(MatchError(ContainSubstring(want)))
 	}

@@ -105,7 +105,10 @@ func TestTable(t *testing.T) {
 		{`Map({ x: 1, y: 2 } -> Primary)`, map[point]role{{1, 2}: 0}, map[point]role{{1, 2}: 1}},
 		{`{ x: 1, y: 2 }`, point{1, 2}, point{1, 3}},
 		{`{ x: 1, y: 2 }`, map[string]int{"x": 1, "y": 2}, map[string]int{"x": 1, "y": 2, "z": 0}},
-		{`{ id: 1, owner_name: "a", balance: 2 }`, account{base: &base{1}, OwnerName: "a", Sum: big.NewInt(2)}, account{base: &base{2}, OwnerName: "a", Sum: big.NewInt(2)}},
+		{
+			`{ id: 1, owner_name: "a", balance: 2 }`, account{base: &base{1}, OwnerName: "a", Sum: big.NewInt(2)},
+			account{base: &base{2}, OwnerName: "a", Sum: big.NewInt(2)},
+		},
 		{`Red`, colour("Red"), colour("red")},
 		{`Backup`, role(1), role(0)},
 		{`[Put({ key: "k", value: 1 })]`, []op{put{"k", 1}}, []op{put{"k", 2}}},
@@ -114,7 +117,10 @@ func TestTable(t *testing.T) {
 		{`[Wrap(Delete("k"))]`, []op{Wrap{Delete("k")}}, []op{Wrap{Delete("j")}}},
 		{`[Move((1, 2))]`, []op{Move{1, 2}}, []op{Move{2, 1}}},
 		{`[Boxed(1)]`, []op{&Boxed{1}}, []op{&Boxed{2}}},
-		{`Set(Noop, Delete("k"), Move((1, 2)))`, []op{Delete("k"), Move{1, 2}, Noop{}}, []op{Noop{}, Delete("k"), Move{1, 3}}},
+		{
+			`Set(Noop, Delete("k"), Move((1, 2)))`, []op{Delete("k"), Move{1, 2}, Noop{}},
+			[]op{Noop{}, Delete("k"), Move{1, 3}},
+		},
 		{`[Some(Noop), None]`, []op{Noop{}, nil}, []op{nil, Noop{}}},
 		{`[Append({ x: 1, y: 2 })]`, []op{Append{point{1, 2}}}, []op{Append{point{1, 3}}}},
 		{`Some(0)`, ptr(0), (*int)(nil)},
@@ -189,17 +195,22 @@ func TestSearchingASetLeavesExtraFieldsAlone(t *testing.T) {
 }
 
 func TestSurplusElementsDoNotHideTheOthers(t *testing.T) {
-	set, ops := literal(`Set(Noop, Boxed(1), Move((1, 2)))`), map[op]bool{Noop{}: true, &Boxed{1}: true, Move{1, 2}: true}
+	set, ops := literal(`Set(Noop, Boxed(1), Move((1, 2)))`), map[op]bool{
+		Noop{}: true, &Boxed{1}: true, Move{1, 2}: true,
+	}
 	for i := range 5 {
 		ops[Move{9, i}] = true
 	}
 	for range 50 {
-		NewWithT(t).Expect(itf.Marshal(ops, set)).To(HaveField("String()", HavePrefix("Set(Boxed(1), Move((1, 2)), Move((9, 0)),")))
+		NewWithT(t).Expect(itf.Marshal(ops, set)).To(
+			HaveField("String()", HavePrefix("Set(Boxed(1), Move((1, 2)), Move((9, 0)),")),
+		)
 	}
 }
 
 func TestNilAndEmptyAreEqual(t *testing.T) {
-	for spec, x := range map[string]any{`[]`: []int(nil), `Set()`: map[int]bool(nil), `Map()`: map[int]int(nil), `None`: nil} {
+	nils := map[string]any{`[]`: []int(nil), `Set()`: map[int]bool(nil), `Map()`: map[int]int(nil), `None`: nil}
+	for spec, x := range nils {
 		NewWithT(t).Expect(itf.Marshal(x, literal(spec))).To(Satisfy(literal(spec).Equal))
 	}
 }
@@ -235,19 +246,41 @@ func TestMarshalErrors(t *testing.T) {
 		x    any
 		want string
 	}{
-		{literal(`{ x: 1, z: 2 }`), point{}, "z: itf_test.point has no field for it; add one, or tag one `quint:\"z\"`"},
+		{
+			literal(`{ x: 1, z: 2 }`), point{},
+			"z: itf_test.point has no field for it; add one, or tag one `quint:\"z\"`",
+		},
 		{literal(`{ a: 1 }`), map[string]int{}, "a: the Go map[string]int has no such key; add it"},
-		{literal(`{ ab: 1 }`), struct{ AB, Ab int }{}, "ab: both AB and Ab of struct { AB int; Ab int } fit it; tag one `quint:\"ab\"`"},
-		{literal(`Map("a" -> [1])`), map[string][]float64{"a": {math.NaN()}}, `["a"][0]: the spec has the int 1, which Go's float64 cannot stand for; use an integer type or big.Int`},
-		{literal(`[1]`), []chan int{nil}, "[0]: the spec has the int 1, which Go's chan int cannot stand for; use an integer type or big.Int"},
-		{literal(`Set(1)`), []func(){nil}, "[*]: the spec has the int 1, which Go's func() cannot stand for; use an integer type or big.Int"},
-		{literal(`[{ n: 1 }]`), []*link{nil}, "[0]: the spec has a record with n, and the Go value is a nil *itf_test.link"},
+		{
+			literal(`{ ab: 1 }`), struct{ AB, Ab int }{},
+			"ab: both AB and Ab of struct { AB int; Ab int } fit it; tag one `quint:\"ab\"`",
+		},
+		{
+			literal(`Map("a" -> [1])`), map[string][]float64{"a": {math.NaN()}},
+			`["a"][0]: the spec has the int 1, which Go's float64 cannot stand for; use an integer type or big.Int`,
+		},
+		{
+			literal(`[1]`), []chan int{nil},
+			"[0]: the spec has the int 1, which Go's chan int cannot stand for; use an integer type or big.Int",
+		},
+		{
+			literal(`Set(1)`), []func(){nil},
+			"[*]: the spec has the int 1, which Go's func() cannot stand for; use an integer type or big.Int",
+		},
+		{
+			literal(`[{ n: 1 }]`), []*link{nil},
+			"[0]: the spec has a record with n, and the Go value is a nil *itf_test.link",
+		},
 		{literal(`{ id: 1 }`), account{}, "id: the way to its Go field leads through a nil *itf_test.base"},
 		{literal(`[1]`), []any{self}, "[0]: the Go value is a cycle of pointers"},
 		{literal(`[A]`), []panicky{0}, "[0]: a method of itf_test.panicky panicked: boom"},
 		{literal(`[Set(1)]`), []iter.Seq[int]{oneThenPanic}, "[0]: the iterator iter.Seq[int] panicked: boom"},
 		{literal(`Some(1)`), 1, "the spec has the variant Some(1), which Go's int cannot stand for; use a pointer"},
-		{literal(`(1, 2, 3)`), point{}, "the spec has the tuple (1, 2, 3), which Go's itf_test.point cannot stand for; use a slice, an array or a struct with as many fields"},
+		{
+			literal(`(1, 2, 3)`), point{},
+			"the spec has the tuple (1, 2, 3), which Go's itf_test.point cannot stand for; " +
+				"use a slice, an array or a struct with as many fields",
+		},
 		{trace.States[0].Vars.Field("x"), []int{1}, "[0]: the trace holds <Int>, which its writer could not spell out"},
 	} {
 		_, err := itf.Marshal(row.x, row.spec)
@@ -281,10 +314,20 @@ func TestUnmarshalErrors(t *testing.T) {
 		{`-1`, new(uint), "-1 does not fit in uint; use a wider type or *big.Int"},
 		{`9223372036854775808`, new(int64), "9223372036854775808 does not fit in int64; use a wider type or *big.Int"},
 		{`[1]`, new([2]int), "the spec has 1 elements, and Go's [2]int holds 2; use a slice"},
-		{`[Noop]`, new([]op), "[0]: no type that implements itf_test.op is known for the tag Noop; list one in Variants"},
+		{
+			`[Noop]`, new([]op),
+			"[0]: no type that implements itf_test.op is known for the tag Noop; list one in Variants",
+		},
 		{`Backup`, new(role), "no constant of itf_test.role is known for the tag Backup; list it in Variants"},
-		{`Busy(1)`, new(string), "the spec has the variant Busy(1), which Go's string cannot stand for; use a string, a fmt.Stringer, a type named as the tag or a {Tag, Value} struct"},
-		{`{ id: 1, _id: 2 }`, new(base), "id: it would share the field ID of itf_test.base with another; tag a field for each"},
+		{
+			`Busy(1)`, new(string),
+			"the spec has the variant Busy(1), which Go's string cannot stand for; " +
+				"use a string, a fmt.Stringer, a type named as the tag or a {Tag, Value} struct",
+		},
+		{
+			`{ id: 1, _id: 2 }`, new(base),
+			"id: it would share the field ID of itf_test.base with another; tag a field for each",
+		},
 		{`1`, 1, "cannot decode into int; pass a pointer to a variable"},
 	} {
 		if err := itf.Unmarshal(literal(row.spec), row.target); err == nil || err.Error() != row.want {

@@ -23,7 +23,8 @@ func corpusRows(t testing.TB) (rows [][]string) {
 		t.Skip("there is no corpus beside the repository")
 	}
 	for line := range strings.Lines(string(text)) {
-		if row := strings.Split(strings.TrimSuffix(line, "\n"), "\t"); !strings.Contains(row[0], "prototype_loop_null") {
+		row := strings.Split(strings.TrimSuffix(line, "\n"), "\t")
+		if !strings.Contains(row[0], "prototype_loop_null") {
 			rows = append(rows, row)
 		}
 	}

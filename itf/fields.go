@@ -20,9 +20,20 @@ type Field struct {
 	field *goField
 }
 
-// Read returns the field for [Codec.Marshal], with its static type and without
-// copying it. A struct's other fields are never touched.
-func (f Field) Read() (reflect.Value, error) {
+// Read returns the field for [Codec.Marshal], and touches no other. It is a
+// reflect.Value where an `any` would lose its static type, or copy its parts.
+func (f Field) Read() (any, error) {
+	rv, err := f.read()
+	switch {
+	case err != nil:
+		return nil, err
+	case rv.Kind() == reflect.Interface, rv.Kind() == reflect.Struct, rv.Kind() == reflect.Array:
+		return rv, nil
+	}
+	return rv.Interface(), nil
+}
+
+func (f Field) read() (reflect.Value, error) {
 	if f.field == nil {
 		return f.value, nil
 	}
@@ -38,7 +49,7 @@ func Fields(x any) ([]Field, error) {
 	all, err := new(Codec).Fields(x)
 	var fields []Field
 	for _, f := range all {
-		rv, err := f.Read()
+		rv, err := f.read()
 		if err == nil { // else it is promoted through a nil pointer
 			f.Value = rv.Interface()
 			fields = append(fields, f)

@@ -247,7 +247,8 @@ func (e *encoder) integer(rv reflect.Value, like Value) Value {
 		wide := rv.Convert(reflect.TypeFor[big.Int]()).Interface().(big.Int)
 		return e.shared(e.bigInt(&wide), like)
 	}
-	if want, ok := like.Int64(); ok && n == want {
+	want, small := like.Int64()
+	if small && n == want {
 		return like
 	}
 	return e.scalar(Int, n, "")

@@ -94,7 +94,9 @@ func TestPicksAreUnwrappedOnce(t *testing.T) {
 	g := NewWithT(t)
 	const none = `{"tag":"None","value":{"#tup":[]}}`
 	trace, err := itf.Parse([]byte(`{"states":[{"x":{"tag":"Some","value":1},"mbt::actionTaken":"a","mbt::nondetPicks":{
-		"unmade":` + none + `,"none":{"tag":"Some","value":` + none + `},"some":{"tag":"Some","value":{"tag":"Some","value":1}}}}]}`))
+		"unmade":` + none + `,"none":{"tag":"Some","value":` + none + `},"some":{
+			"tag":"Some", "value":{"tag":"Some","value":1},
+}}}]}`))
 	g.Expect(err).NotTo(HaveOccurred())
 	picks := map[string]string{}
 	for name, v := range trace.States[0].Picks.All() {
@@ -106,10 +108,16 @@ func TestPicksAreUnwrappedOnce(t *testing.T) {
 
 func TestTraceFields(t *testing.T) {
 	g := NewWithT(t)
-	trace, err := itf.Parse([]byte(`[{"#meta":{"source":"a.qnt","status":"ok","n":1.5,"z":null},"params":["N"],"loop":1,"vars":["x","x","y"],
+	trace, err := itf.Parse([]byte(`[{"#meta":{"source":"a.qnt","status":"ok","n":1.5,"z":null},
+		"params":["N"],"loop":1,"vars":["x","x","y"],
 		"states":[{"#meta":null,"N":3,"x":1},{"x":2}]}]`))
 	g.Expect(err).NotTo(HaveOccurred())
-	g.Expect(trace).To(And(HaveField("Source", "a.qnt"), HaveField("Status", "ok"), HaveField("Loop", 1), HaveField("Params", []string{"N"})))
+	g.Expect(trace).To(
+		And(
+			HaveField("Source", "a.qnt"), HaveField("Status", "ok"), HaveField("Loop", 1),
+			HaveField("Params", []string{"N"}),
+		),
+	)
 	g.Expect(trace.States[1].Vars.String()).To(Equal("{ N: 3, x: 2 }"))
 
 	const states = `"states":[{"action_taken":"a","nondet_picks":{"n":{"tag":"Some","value":1}},"x":1}]}`
@@ -133,7 +141,9 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 	crlf := strings.ReplaceAll(pretty.String()+"\n", "\n", "\r\n")
 	little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(crlf)
-	for name, text := range map[string]string{"indented": pretty.String(), "CRLF": crlf, "BOM": "\uFEFF" + string(clean), "UTF-16LE": little, "UTF-16BE": big} {
+	for name, text := range map[string]string{
+		"indented": pretty.String(), "CRLF": crlf, "BOM": "\uFEFF" + string(clean), "UTF-16LE": little, "UTF-16BE": big,
+	} {
 		got, err := itf.Parse([]byte(text))
 		g.Expect(err).NotTo(HaveOccurred(), name)
 		g.Expect(got.Hash()).To(Equal(want.Hash()), name)
@@ -154,30 +164,54 @@ func TestParseKeepsNoReferenceToItsInput(t *testing.T) {
 func TestParseErrors(t *testing.T) {
 	for _, c := range [][2]string{
 		{" \n", "trace: the file is empty; record the trace again"},
-		{"version https://git-lfs.github.com/spec/v1\noid sha256:0\n", "trace: this is a Git LFS pointer, not the trace; run git lfs pull"},
-		{"{\"states\":[\n<<<<<<< HEAD\n{}\n=======\n", "trace:2:1: an unresolved merge conflict; keep one side, or record the trace again"},
+		{
+			"version https://git-lfs.github.com/spec/v1\noid sha256:0\n",
+			"trace: this is a Git LFS pointer, not the trace; run git lfs pull",
+		},
+		{
+			"{\"states\":[\n<<<<<<< HEAD\n{}\n=======\n",
+			"trace:2:1: an unresolved merge conflict; keep one side, or record the trace again",
+		},
 		{`{"states":[{"x":"ab`, "trace:1:20: the file ends in the middle of the trace; restore it or record it again"},
 		{`{"states":[]}{"states":[]}`, "trace:1:14: there is more text after the trace; a file holds one trace"},
-		{`[{"states":[]},{"states":[]}]`, "trace:1:16: the array holds more than one trace; give each a file of its own"},
+		{
+			`[{"states":[]},{"states":[]}]`,
+			"trace:1:16: the array holds more than one trace; give each a file of its own",
+		},
 		{`{"states":[] "vars":[]}`, `trace:1:14: not valid JSON: unexpected '"'; restore the file or record it again`},
 		{`{"vars":[]}`, `trace:1:11: there is no "states" array, so this is not an ITF trace`},
 		{`{"states":[],"states":[]}`, `trace:1:23: "states" is given twice`},
 		{`{"loop":1,"states":[{}]}`, "trace:1:24: loop is 1, which is the index of no state"},
 		{`{"states":[1]}`, `trace:1:12: expected a state, which is a JSON object, found "1"`},
-		{"{\x00\"\x00s\x00", "trace:1:2: a NUL byte: the file is binary, or UTF-16 without a byte-order mark; save it as UTF-8"},
+		{
+			"{\x00\"\x00s\x00",
+			"trace:1:2: a NUL byte: the file is binary, or UTF-16 without a byte-order mark; save it as UTF-8",
+		},
 		{string(traceOf("\"\xe4\"")), "trace:1:18: the text is not UTF-8; save the file as UTF-8"},
 		{string(traceOf(`1.5`)), `trace:1:17: "1.5" is not an integer`},
 		{string(traceOf(`null`)), `trace:1:17: expected a value, found "null"`},
 		{string(traceOf(`{"#bigint":"0x1"}`)), `trace:1:28: "0x1" is not an integer`},
 		{string(traceOf(`{"#bigint":1}`)), `trace:1:28: expected digits in a string, found "1"`},
-		{string(traceOf(`{"#bag":[]}`)), `trace:1:25: "#bag" is no form of ITF value; they are #bigint, #tup, #set, #map and #unserializable`},
+		{
+			string(traceOf(`{"#bag":[]}`)),
+			`trace:1:25: "#bag" is no form of ITF value; they are #bigint, #tup, #set, #map and #unserializable`,
+		},
 		{string(traceOf(`{"#map":[[1]]}`)), `trace:1:28: expected a value, found "]"`},
 		{string(traceOf(`{"#map":[[1,2,3]]}`)), `trace:1:31: expected the end of a [key, value] pair, found "3"`},
 		{string(traceOf(`{"#map":[[1,2],[1,3]]}`)), "trace:1:37: the map that ends here has the same key twice"},
 		{string(traceOf(`{"a":1,"a":2}`)), `trace:1:29: the object that ends here has the key "a" twice`},
-		{string(traceOf(strings.Repeat("[", 1001))), "trace:1:1017: values are nested more than 1000 deep, which is the limit"},
-		{`{"#meta":{"a":` + strings.Repeat("[", 1001), "trace:1:1015: values are nested more than 1000 deep, which is the limit"},
-		{string(traceOf(strings.Repeat("9", 10_001))), "trace:1:17: an integer has more than 10000 digits, which is the limit"},
+		{
+			string(traceOf(strings.Repeat("[", 1001))),
+			"trace:1:1017: values are nested more than 1000 deep, which is the limit",
+		},
+		{
+			`{"#meta":{"a":` + strings.Repeat("[", 1001),
+			"trace:1:1015: values are nested more than 1000 deep, which is the limit",
+		},
+		{
+			string(traceOf(strings.Repeat("9", 10_001))),
+			"trace:1:17: an integer has more than 10000 digits, which is the limit",
+		},
 	} {
 		_, err := itf.Parse([]byte(c[0]))
 		if e := (*itf.ParseError)(nil); !errors.As(err, &e) || err.Error() != c[1] {
@@ -200,9 +234,24 @@ func TestReadFileRefusesWhatIsTooLarge(t *testing.T) {
 // FuzzParse checks that sharing with the state before never changes a value: each
 // state must equal the same state parsed by itself.
 func FuzzParse(f *testing.F) {
-	f.Add(traceOf(`{"#map":[["a",[1]],["b",[2]]]}`, `{"#map":[["b",[2,3]],["c",{"#set":[1,2]}]]}`, `{"tag":"A","value":{"s":1,"e":14,"c":[1]}}`))
-	f.Add(traceOf(`{"#tup":[{"#bigint":"1"},"u_OF_UNIT"]}`, `{"#tup":[{"#bigint":"12"},{}]}`, `{"tag":"UNIT"}`, `{"#unserializable":"Int"}`))
-	f.Add([]byte(`[{"params":["N"],"loop":0,"states":[{"N":1,"mbt::actionTaken":"a","mbt::nondetPicks":{"p":{"tag":"Some","value":1}}}]}]`))
+	f.Add(
+		traceOf(
+			`{"#map":[["a",[1]],["b",[2]]]}`, `{"#map":[["b",[2,3]],["c",{"#set":[1,2]}]]}`,
+			`{"tag":"A","value":{"s":1,"e":14,"c":[1]}}`,
+		),
+	)
+	f.Add(
+		traceOf(
+			`{"#tup":[{"#bigint":"1"},"u_OF_UNIT"]}`, `{"#tup":[{"#bigint":"12"},{}]}`, `{"tag":"UNIT"}`,
+			`{"#unserializable":"Int"}`,
+		),
+	)
+	f.Add(
+		[]byte(
+			`[{"params":["N"],"loop":0,"states":[{"N":1,"mbt::actionTaken":"a",` +
+				`"mbt::nondetPicks":{"p":{"tag":"Some","value":1}}}]}]`,
+		),
+	)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		trace, err := itf.Parse(data)
 		if e := (*itf.ParseError)(nil); err != nil && !errors.As(err, &e) {
@@ -210,12 +259,16 @@ func FuzzParse(f *testing.F) {
 		}
 		var whole map[string]json.RawMessage
 		var states []json.RawMessage
-		if err != nil || len(trace.Params) > 0 || bytes.Contains(data, []byte("_taken")) || json.Unmarshal(data, &whole) != nil || json.Unmarshal(whole["states"], &states) != nil {
+		if err != nil || len(trace.Params) > 0 || bytes.Contains(data, []byte("_taken")) {
+			return
+		}
+		if json.Unmarshal(data, &whole) != nil || json.Unmarshal(whole["states"], &states) != nil {
 			return
 		}
 		for i, raw := range states {
 			alone, err := itf.Parse([]byte(`{"states":[` + string(raw) + `]}`))
-			if err != nil || !alone.States[0].Vars.Equal(trace.States[i].Vars) || alone.States[0].Vars.String() != trace.States[i].Vars.String() {
+			want := trace.States[i].Vars
+			if err != nil || !alone.States[0].Vars.Equal(want) || alone.States[0].Vars.String() != want.String() {
 				t.Fatalf("state %d is %v in its trace, and otherwise alone (%v)", i, trace.States[i].Vars, err)
 			}
 		}

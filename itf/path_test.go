@@ -11,7 +11,8 @@ import (
 )
 
 var paths = []string{
-	`nodes["n1"].log[2].view`, `V1::counter`, `op.Put.key`, `acked[("n2", 0)]`, `a[*].b[*]`, `t._1`, `op.*.key`, `m[-3][true]`,
+	`nodes["n1"].log[2].view`, `V1::counter`, `op.Put.key`, `acked[("n2", 0)]`, `a[*].b[*]`, `t._1`,
+	`op.*.key`, `m[-3][true]`,
 	`m[{ a: Set(1, 2), b: [] }]`, `m[Map(1 -> Some("x"))]`, `m[Down][()]`, `["odd name"]["a\"b"]`,
 }
 
@@ -27,7 +28,8 @@ func TestMalformedPaths(t *testing.T) {
 	for text, want := range map[string]string{
 		``: "expected a name at column 1", `a.`: "expected a name at column 3", `a[`: "expected a value at column 3",
 		`a[1`: "expected ] at column 4", `a b`: "expected . or [ at column 3", `a["x]`: "literal not terminated",
-		`a[1x]`: "expected an integer", `[1]`: "expected a variable's name", `a::`: "expected a name", `a['x']`: "expected a value",
+		`a[1x]`: "expected an integer", `[1]`: "expected a variable's name", `a::`: "expected a name",
+		`a['x']`:                         "expected a value",
 		"a[" + strings.Repeat("(", 5000): "too deeply nested",
 	} {
 		if _, err := itf.ParsePath(text); !errors.Is(err, itf.ErrPath) || !strings.Contains(err.Error(), want) {
@@ -51,9 +53,15 @@ func TestLookup(t *testing.T) {
 		g.Expect(v.String()).To(Equal(want))
 	}
 	var n int
-	g.Expect(state.Decode("n", &n)).To(MatchError("name collision: n fits m::V1::n, m::V2::n; use a longer suffix, such as V1::n"))
-	g.Expect(state.Decode("ps", &n)).To(MatchError("bad path: there is no variable ps; the trace has V1::n, V2::n, ops, pair"))
-	g.Expect(state.Decode(`ops[("a", 1)][1].Put`, &n)).To(MatchError(`bad path: ops[("a", 1)][1].Put finds nothing, because ops[("a", 1)][1] is the variant Noop`))
+	g.Expect(state.Decode("n", &n)).To(
+		MatchError("name collision: n fits m::V1::n, m::V2::n; use a longer suffix, such as V1::n"),
+	)
+	g.Expect(state.Decode("ps", &n)).To(
+		MatchError("bad path: there is no variable ps; the trace has V1::n, V2::n, ops, pair"),
+	)
+	g.Expect(state.Decode(`ops[("a", 1)][1].Put`, &n)).To(
+		MatchError(`bad path: ops[("a", 1)][1].Put finds nothing, because ops[("a", 1)][1] is the variant Noop`),
+	)
 	g.Expect(state.Decode(`ops[("a", 1)][-3]`, &n)).To(MatchError(itf.ErrPath))
 	g.Expect(state.Decode(`pair.*`, &n)).To(MatchError(itf.ErrPath))
 }

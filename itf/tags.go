@@ -55,8 +55,8 @@ func (g *goType) constantFor(tag string) (reflect.Value, error) {
 		return found[0], nil
 	case 0:
 		slices.Sort(tags)
-		return reflect.Value{}, fmt.Errorf("no constant of %s stands for %s; add one to its table of tags, which has %s",
-			g.Type, quoteName(tag), listNames(slices.Compact(tags)))
+		return reflect.Value{}, fmt.Errorf("no constant of %s stands for %s; "+
+			"add one to its table of tags, which has %s", g.Type, quoteName(tag), listNames(slices.Compact(tags)))
 	}
 	return reflect.Value{}, fmt.Errorf("%d constants of %s stand for %s; take it as a string, and choose one",
 		len(found), g.Type, quoteName(tag))
