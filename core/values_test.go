@@ -209,7 +209,7 @@ func TestFieldsThatTheSpecLacksAreNotRead(t *testing.T) {
 		ticks   int
 		leader  worker
 		workers []worker
-	}{workers: make([]worker, 1)}
+	}{workers: []worker{{id: 0}}}
 	var busy sync.WaitGroup
 	busy.Go(func() {
 		app.lock.Lock()

@@ -181,8 +181,8 @@ func (alias) String() string { return "Standby" }
 func TestAnEmbeddedStringerIsNoTag(t *testing.T) {
 	g := NewWithT(t)
 	spec := literal(`[Primary]`)
-	g.Expect(itf.Marshal([]op{retry{}}, spec)).To(HaveField("String()", "[Retry({ count: 0, role: Primary })]"))
+	g.Expect(itf.Marshal([]op{retry{count: 2}}, spec)).To(HaveField("String()", "[Retry({ count: 2, role: Primary })]"))
 	g.Expect(itf.Marshal([]*retry{{}}, spec)).NotTo(Satisfy(spec.Equal))
 	g.Expect(itf.Unmarshal(spec, new([]op), retry{})).To(MatchError(ContainSubstring("no type that implements")))
-	g.Expect(itf.Marshal(alias{}, literal(`Standby`))).To(Satisfy(literal(`Standby`).Equal))
+	g.Expect(itf.Marshal(alias{role: 0}, literal(`Standby`))).To(Satisfy(literal(`Standby`).Equal))
 }

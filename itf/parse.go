@@ -28,13 +28,14 @@ type parser struct {
 	token  string
 	depth  int
 	values int
+	kept   strings.Builder // holds the latest strings of values; see keep
 
 	header  *Trace     // the #meta, read ahead if a value depends on it
 	escapes bool       // the text has a backslash somewhere
 	recent  [256]Value // by how their text starts: hints for what stood elsewhere
 }
 
-// newParser takes over text: the strings of the values it makes point into it.
+// newParser takes over text until the parse ends.
 func newParser(text []byte) *parser {
 	p := &parser{data: text, text: asString(text), input: parse.NewInputBytes(text)}
 	p.tokens, p.escapes = json.NewParser(p.input), strings.IndexByte(p.text, '\\') >= 0
@@ -71,19 +72,35 @@ func (p *parser) want(kind json.GrammarType, what string) {
 	}
 }
 
-// string returns the content of the current string token.
-func (p *parser) string() string {
+// keep copies a part of the text, for a value to hold. Were it to point into the
+// text, a trace would stay as large in memory as on disk.
+func (p *parser) keep(s string) string {
+	const chunkSize = 1024
+	if p.kept.Cap()-p.kept.Len() < len(s) {
+		p.kept.Reset()
+		p.kept.Grow(max(len(s), chunkSize))
+	}
+	start := p.kept.Len()
+	p.kept.WriteString(s)
+	return p.kept.String()[start:]
+}
+
+// string returns a copy of the content of the current string token.
+func (p *parser) string() string { return p.keep(p.content()) }
+
+// content is like string, but its result points into the text.
+func (p *parser) content() string {
 	if !p.escapes || strings.IndexByte(p.token, '\\') < 0 {
 		return p.token[1 : len(p.token)-1]
 	}
 	return p.unescape()
 }
 
-// key returns the current token as an object's key. The tokenizer would let a
-// bracket stand there.
+// key returns the content of the current token as an object's key. The tokenizer
+// would let a bracket stand there.
 func (p *parser) key() string {
 	p.want(json.StringGrammar, "a key")
-	return p.string()
+	return p.content()
 }
 
 func (p *parser) unescape() (s string) {
@@ -129,7 +146,7 @@ func (p *parser) repeats(hint Value) bool {
 	case hint.n == nil:
 		return false
 	case p.kind == json.StringGrammar:
-		return hint.n.kind == Str && hint.n.str == p.string()
+		return hint.n.kind == Str && hint.n.str == p.content()
 	case hint.n.to == 0 || p.kind != json.StartObjectGrammar && p.kind != json.StartArrayGrammar:
 		return false
 	}
@@ -217,7 +234,7 @@ func (p *parser) object(hint Value) (v Value) {
 	switch key {
 	case "#bigint":
 		p.want(json.StringGrammar, "digits in a string")
-		v = p.integer(p.string())
+		v = p.integer(p.content())
 	case "#unserializable":
 		p.want(json.StringGrammar, "a string")
 		v = p.scalar(Unserializable, 0, p.string())
@@ -355,7 +372,7 @@ func (p *parser) field(key string, base int, hint Value) {
 		}
 	}
 	if name.n == nil {
-		name = p.scalar(Str, 0, key)
+		name = p.scalar(Str, 0, p.keep(key))
 	}
 	p.next()
 	v := p.value(was)

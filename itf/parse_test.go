@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"testing"
 
@@ -159,6 +160,23 @@ func TestParseKeepsNoReferenceToItsInput(t *testing.T) {
 	trace, _ := itf.Parse(data)
 	clear(data)
 	NewWithT(t).Expect(trace.States[0].Vars.String()).To(Equal(`{ x: "text" }`))
+}
+
+func TestATraceDoesNotHoldItsText(t *testing.T) {
+	g := NewWithT(t)
+	const padding = 8 << 20
+	live := func() int64 {
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	before := live()
+	trace, err := itf.Parse([]byte(`{"#meta":{"source":"a.qnt"},"params":["x"],` + strings.Repeat(" ", padding) +
+		`"states":[{"x":{"tag":"A","value":{"name":"text"}}}]}`))
+	g.Expect(err).NotTo(HaveOccurred())
+	g.Expect(live() - before).To(BeNumerically("<", padding/2))
+	g.Expect(trace.States[0].Vars.String()).To(Equal(`{ x: A({ name: "text" }) }`))
 }
 
 func TestParseErrors(t *testing.T) {
