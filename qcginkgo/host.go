@@ -37,6 +37,8 @@ func (host) Intercept(f func()) *check.Raised {
 	return &check.Raised{Ending: endings[state], Message: message, At: location(at), Stack: at.FullStackTrace}
 }
 
+func (host) HasCaught() bool { return ginkgosFailer.GetState() != types.SpecStatePassed }
+
 func (host) Attach(name, value string) {
 	ginkgo.AddReportEntry(name, value, ginkgo.ReportEntryVisibilityNever)
 }

@@ -73,6 +73,7 @@ func fullText(spec ginkgo.SpecReport) string {
 
 // runEntry is the body of every entry.
 func runEntry(ctx ginkgo.SpecContext, e *check.Entry) {
+	findFailer.Do(func() { ginkgosFailer = failerOf(ctx) })
 	attempt := e.Attempt()
 	config, _ := ginkgo.GinkgoConfiguration()
 	explain := func(ctx ginkgo.SpecContext) { explainFailure(ctx, attempt) }
@@ -83,8 +84,23 @@ func runEntry(ctx ginkgo.SpecContext, e *check.Entry) {
 	end := attempt.Run(ctx)
 	forwardNotices()
 	if end != nil {
-		raise(ctx, end)
+		raise(end)
 	}
+}
+
+// raise ends the running spec, at the user's line.
+func raise(end *check.Raised) {
+	at := codeLocation(end.At)
+	at.FullStackTrace = end.Stack
+	record, stop := ginkgosFailer.Fail, ginkgo.Fail
+	switch end.Ending {
+	case check.Skipped:
+		record, stop = ginkgosFailer.Skip, ginkgo.Skip
+	case check.Aborted:
+		record, stop = ginkgosFailer.AbortSuite, ginkgo.AbortSuite
+	}
+	record(end.Message, at)
+	stop(end.Message) // Ginkgo keeps the first that it was told
 }
 
 // explainFailure adds the steps to a failure whose message is Ginkgo's own.

@@ -14,6 +14,9 @@ type Interceptor interface {
 	// Intercept runs f, and returns the first failure or skip that any goroutine
 	// raised meanwhile, or nil. The running test is not affected by it.
 	Intercept(f func()) *Raised
+	// HasCaught reports whether the Intercept under way has something to return.
+	// It is asked after every step, and must be cheap.
+	HasCaught() bool
 }
 
 // Host is the test framework.

@@ -33,7 +33,7 @@ func Replay(ctx context.Context, host Interceptor, d *model.Driver, trace *itf.T
 	}
 	defer r.run.Halt(ctx) // in case a handler ends the goroutine
 
-	r.guard(ctx, func() { // for ActionFrom, and for goroutines that fail between two steps
+	r.guard(ctx, func() {
 		r.run.Load(trace)
 		r.takeSteps(ctx)
 	})
@@ -51,12 +51,9 @@ type replay struct {
 
 func (r *replay) takeSteps(ctx context.Context) {
 	inStep := matchers.BeInStep()
-	took := false
-	next := func() { took = r.run.Next(ctx) }
-	for {
-		r.guard(ctx, next)
+	for r.run.Next(ctx) {
 		agrees, _ := inStep.Match(r.run) // the run's result has the error
-		if !took || !agrees {
+		if !agrees || r.host.HasCaught() {
 			return
 		}
 	}
@@ -71,11 +68,11 @@ func (r *replay) halt(ctx context.Context) {
 	r.guard(ctx, halt)
 }
 
-// guard runs f, and makes the first thing that is raised the outcome of the step
-// under way. Once ctx has ended, a failed assertion is only an effect of that.
+// guard runs f, and makes what was raised the outcome of the step that began
+// last. Once ctx has ended, a failed assertion is only an effect of that.
 func (r *replay) guard(ctx context.Context, f func()) {
 	raised := r.host.Intercept(f)
-	if raised == nil || r.raised != nil || ctx.Err() != nil {
+	if raised == nil || ctx.Err() != nil {
 		return
 	}
 	r.raised = raised

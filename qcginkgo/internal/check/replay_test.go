@@ -24,6 +24,8 @@ func (f *framework) Intercept(body func()) (raised *Raised) {
 	return raised
 }
 
+func (f *framework) HasCaught() bool { return f.raised != nil }
+
 // adding returns a trace that adds each amount to n.
 func adding(amounts ...int64) *itf.Trace {
 	record := func(name string, n int64) itf.Value { return itf.NewRecord(map[string]itf.Value{name: itf.NewInt(n)}) }

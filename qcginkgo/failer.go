@@ -2,39 +2,31 @@ package qcginkgo
 
 import (
 	"reflect"
+	"sync"
 
 	"github.com/onsi/ginkgo/v2"
 	"github.com/onsi/ginkgo/v2/types"
-
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/check"
 )
 
-// raise ends the running spec, at the user's line.
-func raise(ctx ginkgo.SpecContext, end *check.Raised) {
-	at := codeLocation(end.At)
-	at.FullStackTrace = end.Stack
-	f := failerOf(ctx)
-	record, stop := f.Fail, ginkgo.Fail
-	switch end.Ending {
-	case check.Skipped:
-		record, stop = f.Skip, ginkgo.Skip
-	case check.Aborted:
-		record, stop = f.AbortSuite, ginkgo.AbortSuite
-	}
-	record(end.Message, at)
-	stop(end.Message) // Ginkgo keeps the first that it was told
-}
-
-// failer is where Ginkgo records how a spec ends.
+// failer is where Ginkgo records how a spec ends. It does two things that the
+// public API does not: it takes a location that is not on the stack, and it tells
+// cheaply, after each step, whether a goroutine has failed.
 type failer interface {
+	GetState() types.SpecState
 	Fail(message string, at types.CodeLocation)
 	Skip(message string, at types.CodeLocation)
 	AbortSuite(message string, at types.CodeLocation)
 }
 
-// failerOf finds Ginkgo's failer in the unexported fields of its context. Fail takes
-// its location from the stack, which no longer has the user's code on it. If a
-// release moves the fields, only the location is lost.
+// ginkgosFailer is found by the first entry that runs.
+var (
+	ginkgosFailer failer
+	findFailer    sync.Once
+)
+
+// failerOf finds the failer in the unexported fields of a context. If a release
+// moves them, no verdict changes: failures are located in this package, and that
+// of a goroutine is put down to the last step.
 func failerOf(ctx ginkgo.SpecContext) failer {
 	rv := reflect.ValueOf(ctx)
 	for _, name := range []string{"suite", "failer"} {
@@ -55,6 +47,7 @@ func failerOf(ctx ginkgo.SpecContext) failer {
 
 type noFailer struct{}
 
+func (noFailer) GetState() types.SpecState             { return types.SpecStatePassed }
 func (noFailer) Fail(string, types.CodeLocation)       {}
 func (noFailer) Skip(string, types.CodeLocation)       {}
 func (noFailer) AbortSuite(string, types.CodeLocation) {}
