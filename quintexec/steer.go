@@ -87,7 +87,11 @@ func (st *Steerer) Branches() map[int]int { return st.spec.Branches() }
 // Follow implements [steer.Follower]. A state that breaks an invariant is an [ErrViolation].
 func (st *Steerer) Follow(ctx context.Context, seed uint64, scripts []steer.Script) ([]steer.Outcome, error) {
 	s := st.session
-	module, err := st.spec.Module(scripts)
+	wordBits := 2048
+	if s.Backend == rust {
+		wordBits = 62
+	}
+	module, err := st.spec.Module(scripts, wordBits)
 	if err != nil {
 		return nil, s.unsteerable(err)
 	}
@@ -175,14 +179,16 @@ func endsWithStates(plain, steered *itf.Trace) bool {
 }
 
 // runDerived returns the one trace of a derived spec, and its size in bytes.
-func (s *session) runDerived(ctx context.Context, module *derive.Module, seed uint64) (raw *itf.Trace, size int, err error) {
-	const file, traceFile = "derived.qnt", "derived.itf.json"
-	args := s.seeded(flags{"run", file, "--mbt"}, seed, "steer").with("--init", module.Init).with("--step", module.Step).
+func (s *session) runDerived(ctx context.Context, module *derive.Module, seed uint64) (*itf.Trace, int, error) {
+	const specFile, traceFile = "derived.qnt", "derived.itf.json"
+	args := s.seeded(flags{"run", specFile, "--mbt"}, seed, "steer").
+		with("--init", module.Init).with("--step", module.Step).
 		with("--max-steps", strconv.Itoa(module.Steps)).with("--max-samples", "1")
-	var o *outcome
+	retry := []string{RetryVariable + "=100"} // the derived spec counts on Quint's default
 	var data []byte
-	err = s.env.inScratch(func(dir string) error {
-		if err := os.WriteFile(filepath.Join(dir, file), []byte(module.Text), 0o666); err != nil {
+	var failed *outcome
+	err := s.env.inScratch(func(dir string) error {
+		if err := os.WriteFile(filepath.Join(dir, specFile), []byte(module.Text), 0o666); err != nil {
 			return err
 		}
 		release, err := s.takeSlot(ctx, false)
@@ -190,18 +196,25 @@ func (s *session) runDerived(ctx context.Context, module *derive.Module, seed ui
 			return err
 		}
 		defer release()
-		// The derived spec counts on Quint's default.
-		o, err = s.call(ctx, dir, dir, []string{RetryVariable + "=100"}, args, traceFile)
-		data, _ = os.ReadFile(filepath.Join(dir, traceFile)) // a missing file is explained below
+		exit, err := s.quint.start(ctx, dir, retry, args.with("--verbosity", "0").with("--out-itf", traceFile)...)
+		if err != nil {
+			return err
+		}
+		data, err = os.ReadFile(filepath.Join(dir, traceFile))
+		if err == nil && exit.Code == 0 {
+			return nil
+		}
+		// The --out file takes long to write, so only a call that has failed is asked for it.
+		failed, err = s.call(ctx, dir, dir, retry, args, traceFile)
 		return err
 	})
 	if err != nil {
 		return nil, 0, err
 	}
-	if o.raw == nil || o.exit.Code != 0 || data == nil {
-		return nil, 0, s.derivedFailure(ctx, o, module)
+	if failed != nil {
+		return nil, 0, s.derivedFailure(ctx, failed, module)
 	}
-	raw, err = itf.Parse(data)
+	raw, err := itf.Parse(data)
 	if err != nil {
 		return nil, 0, errorf(ErrPartial, "Quint wrote traces of %s that cannot be read (%v)", s.File, err)
 	}

@@ -2,6 +2,9 @@ package derive
 
 import (
 	"fmt"
+	"math"
+	"math/big"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -79,6 +82,7 @@ func fits(v itf.Value, t *ir.Type) bool {
 
 // literals prints values.
 type literals struct {
+	wordBits    int // the size of the integers that packed writes
 	tags        []string
 	definitions []string
 	named       map[string]string // the name of each text that has a definition
@@ -154,17 +158,31 @@ func (l *literals) packed(lists [][]int) string {
 		digits = append(digits, 0)
 	}
 	base := slices.Max(append(digits, 1)) + 1
-	perWord := 0
-	for room := int64(1) << 62; room >= base; room /= base {
-		perWord++
-	}
+	perWord := max(1, min(len(digits), l.wordBits/bits.Len64(uint64(base))))
 	var words []string
 	for group := range slices.Chunk(digits, perWord) {
-		word := int64(0)
+		word := new(big.Int)
 		for _, digit := range slices.Backward(group) {
-			word = word*base + digit
+			word.Mul(word, big.NewInt(base)).Add(word, big.NewInt(digit))
 		}
-		words = append(words, fmt.Sprint(word))
+		words = append(words, word.String())
 	}
 	return fmt.Sprintf("unpack(%s, %d, %d).slice(0, %d)", l.list(words), base, perWord, len(lists))
+}
+
+// table prints a list of values of one type.
+func (l *literals) table(values []itf.Value, t *ir.Type) string {
+	var texts []string
+	var numbers []int
+	for _, v := range values {
+		texts = append(texts, l.value(v, t))
+		n, isInt := v.Int64()
+		if isInt && n >= 0 && n < math.MaxInt32 {
+			numbers = append(numbers, int(n))
+		}
+	}
+	if len(numbers) == len(values) && len(values) > longestList {
+		return l.packed([][]int{numbers}) + "[0]"
+	}
+	return l.list(texts)
 }

@@ -25,14 +25,14 @@ type Module struct {
 }
 
 // Module returns the spec that follows the scripts. With several starts, there
-// is one script for each.
-func (s *Spec) Module(scripts []steer.Script) (*Module, error) {
+// is one script for each. The module's own integers have up to wordBits bits.
+func (s *Spec) Module(scripts []steer.Script, wordBits int) (*Module, error) {
 	plan, err := s.plan(scripts)
 	if err != nil {
 		return nil, err
 	}
 	p := &printer{plan: plan}
-	lines := slices.Concat(plan.data(), s.declarations(), s.definitions, plan.numberSets())
+	lines := slices.Concat(plan.data(wordBits), s.declarations(), s.definitions, plan.numberSets())
 	roots := []string{stepRoot: "false", idleRoot: "true"}
 	if s.step != nil {
 		roots[stepRoot] = p.root(s.step)
@@ -79,9 +79,9 @@ func (s *Spec) declarations() (lines []string) {
 }
 
 // data prints the plan's numbers and values.
-func (p *plan) data() []string {
+func (p *plan) data(wordBits int) []string {
 	const perRound = 64 // as in seek
-	l := &literals{tags: p.tags, named: map[string]string{}}
+	l := &literals{wordBits: wordBits, tags: p.tags, named: map[string]string{}}
 	lines := []string{
 		fmt.Sprint("pure val places = ", len(p.places)),
 		fmt.Sprint("pure val longest = ", p.longest),
@@ -93,11 +93,8 @@ func (p *plan) data() []string {
 		"pure val scripts = " + l.packed(p.scripts),
 	}
 	for _, place := range slices.Sorted(maps.Keys(p.tables)) {
-		var values []string
-		for _, v := range p.tables[place].values {
-			values = append(values, l.value(v, p.places[place].typ))
-		}
-		lines = append(lines, fmt.Sprintf("pure val t%d = %s", place, l.list(values)))
+		values := l.table(p.tables[place].values, p.places[place].typ)
+		lines = append(lines, fmt.Sprintf("pure val t%d = %s", place, values))
 	}
 	for i, tag := range l.tags {
 		lines = append(lines, fmt.Sprintf(`pure def c%d(x) = variant("%s", x)`, i, tag))
