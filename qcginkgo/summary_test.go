@@ -35,6 +35,17 @@ var _ = fixture("two models", func() {
 	DescribeModel("purse", purseSpec, func() { purseDriver(); purseTraces() })
 })
 
+var _ = fixture("unread", func() {
+	DescribeModel("wallet", purseSpec, func() {
+		Init(func() {})
+		for _, name := range []string{"topUp", "pay", "decline"} {
+			Action(name, func() {})
+		}
+		IgnoreState("funds")
+		purseTraces()
+	})
+})
+
 // serialAndParallel runs a table in both ways.
 var serialAndParallel = []TableEntry{Entry("serially", "--procs=1"), Entry("under -p", "--procs=2")}
 
@@ -87,6 +98,13 @@ var _ = describe("the summary", func() {
 			expectGolden("failure-brief", o.spec("wallet generated trace1").Failure.Message)
 		}
 	}, serialAndParallel)
+
+	It("gives the advice for a mistake in the set-up in one entry, and at the end", needsQuint, func() {
+		o := newPurseProject("unread").ginkgo()
+		Expect(o.entries(types.SpecStateFailed)).To(HaveLen(50))
+		Expect(strings.Count(o.output, "leave it out with IgnoreState")).To(Equal(2))
+		Expect(o.summaryOf("wallet")).To(ContainSubstring("50 failed  missing state: nothing reads refused\n"))
+	})
 
 	DescribeTable("explains a broken spec in one entry", needsQuint, func(mode string) {
 		p := newProject("purse").with("QUINT_SEED=1")

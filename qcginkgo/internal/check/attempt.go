@@ -5,9 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -177,6 +179,8 @@ func (a *Attempt) AfterFailure(ctx context.Context, ending Ending, message strin
 func (a *Attempt) publish(outcome Outcome, f *failure) {
 	r := record{Seed: a.overrides.Seed, Actions: outcome.Coverage(), Fitted: outcome.Fitted, Failure: f}
 	r.Started = outcome.Agreed > 0
+	// A whole variable always fits, and would only make every record longer.
+	maps.DeleteFunc(r.Fitted, func(path string, _ bool) bool { return !strings.ContainsAny(path, ".[") })
 	if a.run.Load() != nil {
 		r.Hash, r.Short = a.trace.hash(), a.trace.Short
 	}
