@@ -113,7 +113,8 @@ func specs() (files []string) {
 		if err == nil && d.IsDir() && (d.Name() == "node_modules" || d.Name() == ".git") {
 			return fs.SkipDir
 		}
-		if strings.HasSuffix(path, ".qnt") {
+		whole := !strings.Contains(path, "/internal/") // the library's own are parts of a module
+		if whole && strings.HasSuffix(path, ".qnt") {
 			if text := read(filepath.Join(root, path)); !seen[text] {
 				seen[text], files = true, append(files, path)
 			}
