@@ -88,6 +88,7 @@ func (b *builder) pick(e *ir.Node, s scope) action {
 	}
 	set := def.Expr.Args[0]
 	p := &pick{name: def.Name, text: b.fresh("x"), slot: b.newSlot(), domain: b.expr(set, s), extent: b.extent(set, s)}
+	p.has = "(u) => " + b.membership("u", p.whole(), set, s)
 	p.typ = b.program.Settle(b.typeOf(def.ID, s))
 	p.place = b.newPlace(place{typ: p.typ, pick: p})
 	b.pickNames, b.wide = appendNew(b.pickNames, p.name), b.wide || p.extent.wide

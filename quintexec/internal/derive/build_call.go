@@ -140,7 +140,7 @@ func (b *builder) argument(name string, e *ir.Node, s scope) *argument {
 	arg.value = b.expr(e, s)
 	l, def := b.local(e, s), b.program.Table[e.ID]
 	switch {
-	case e.Kind == "lambda" || typ.Kind == ir.Operator || b.extent(e, s).wide:
+	case e.Kind == "lambda" || typ.Kind == ir.Operator || b.extent(e, s).large:
 	case l != nil && l.alias != nil:
 		arg.alias = l.alias
 	case def != nil && def.Kind == "var":

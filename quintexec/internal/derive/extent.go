@@ -1,8 +1,8 @@
 package derive
 
 import (
+	"fmt"
 	"math/big"
-	"slices"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/ir"
 )
@@ -12,36 +12,55 @@ const retried = 100
 
 // extent is what the text of a set shows of its size.
 type extent struct {
-	// wide is set if it is built from a range or a product that may be large.
+	// wide is set if Quint may not try all its elements before it gives up on a pick.
 	wide bool
+	// large is set if it may be too large to list. A wide set is.
+	large bool
 	// ends are the bounds of a range, as the set's own scope can print them.
 	ends []expr
 }
 
-func (b *builder) extent(set *ir.Node, s scope) extent {
+func (b *builder) extent(set *ir.Node, s scope) (e extent) {
 	set, s, inReach := b.resolve(set, s)
 	if b.program.Table[set.ID] != nil {
 		return extent{}
 	}
-	isWide := func(part *ir.Node) bool { return b.extent(part, s).wide }
+	var parts []*ir.Node // those that it is as large as
 	switch set.Name + set.Opcode {
-	case "Int", "Nat", "powerset", "setOfMaps", "allLists", "allListsUpTo":
-		return extent{wide: true}
+	case "Int", "Nat", "powerset", "allLists", "allListsUpTo":
+		return extent{wide: true, large: true}
+	case "setOfMaps": // Quint counts through the keys, one by one
+		e.large, parts = true, set.Args[1:]
 	case "tuples", "union", "ite":
-		return extent{wide: slices.ContainsFunc(set.Args, isWide)}
+		parts = set.Args
 	case "filter", "map", "exclude", "intersect":
-		return extent{wide: isWide(set.Args[0])}
+		parts = set.Args[:1]
 	case "to":
 		low, high := b.literal(set.Args[0], s), b.literal(set.Args[1], s)
-		if low != nil && high != nil && high.Sub(high, low).Cmp(big.NewInt(retried-1)) < 0 {
-			return extent{}
+		e.wide = low == nil || high == nil || high.Sub(high, low).Cmp(big.NewInt(retried-1)) >= 0
+		e.large = e.wide
+		if e.wide && inReach {
+			e.ends = b.exprs(set.Args, s)
 		}
-		if inReach {
-			return extent{wide: true, ends: b.exprs(set.Args, s)}
-		}
-		return extent{wide: true}
 	}
-	return extent{}
+	for _, part := range parts {
+		inner := b.extent(part, s)
+		e.wide, e.large = e.wide || inner.wide, e.large || inner.large
+	}
+	return e
+}
+
+// membership returns the condition that x is in a set, which is printed as text.
+// Quint's own contains would list a set of maps.
+func (b *builder) membership(x, text string, set *ir.Node, s scope) string {
+	set, s, inReach := b.resolve(set, s)
+	if set.Opcode != "setOfMaps" || !inReach || b.program.Table[set.ID] != nil {
+		return fmt.Sprintf("contains(%s, %s)", text, x)
+	}
+	key, values := b.fresh("x"), set.Args[1]
+	isValue := b.membership(fmt.Sprintf("get(%s, %s)", x, key), b.expr(values, s).text, values, s)
+	return fmt.Sprintf("and { eq(keys(%s), %s), forall(keys(%[1]s), (%[3]s) => %s) }",
+		x, b.expr(set.Args[0], s).text, key, isValue)
 }
 
 // literal returns the integer that an expression is, or names, or else nil.

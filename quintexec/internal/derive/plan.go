@@ -264,7 +264,7 @@ func (p *plan) pinned(route []itf.Choice, near bool) (row, bool) {
 			return nil, false
 		case c.Unused:
 			r[c.Place] = p.wish(wishPreferably, c.Place, c.Value)
-		case near && at.pick != nil && !at.pick.extent.wide:
+		case near && at.pick != nil && !at.pick.extent.large:
 			r[c.Place], p.near[c.Place] = p.wish(wishNearly, c.Place, c.Value), true
 		default:
 			r[c.Place] = p.wish(wishExactly, c.Place, c.Value)

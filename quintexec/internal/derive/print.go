@@ -75,10 +75,10 @@ func (p *printer) domain(k *pick) (before, set string) {
 	if p.tables[k.place] == nil && !p.edgy[k.place] {
 		return "", k.domain.text
 	}
-	whole, wish := k.text+"whole", fmt.Sprintf("row.get(%d)", k.place)
+	whole, wish := k.whole(), fmt.Sprintf("row.get(%d)", k.place)
 	before, set = fmt.Sprintf("val %s = %s; ", whole, k.domain.text), whole
 	if p.tables[k.place] != nil {
-		set = fmt.Sprintf("narrow(%s, %s, t%d)", whole, wish, k.place)
+		set = fmt.Sprintf("narrow(%s, %s, %s, t%d)", whole, k.has, wish, k.place)
 	}
 	if p.near[k.place] {
 		set = fmt.Sprintf("nearest(%s, %s, %s, t%d, (u, w) => %s)", set, whole, wish, k.place, likeness("u", "w", k.typ))

@@ -33,18 +33,18 @@ pure def drawn(row, place, count, luck) =
 // The wish for a value is 1 (exactly), 2 (nearly) or 3 (preferably), and then indexes into a table.
 pure def agrees(value, wish, table) = wish == [] or table[wish[1]] == value
 
-pure def narrow(domain, wish, table) =
+pure def narrow(domain, has, wish, table) =
   if (wish == []) domain else {
-    val wanted = wish.tail().foldl(Set(), (some, i) => if (domain.contains(table[i])) some.union(Set(table[i])) else some)
+    val wanted = wish.tail().foldl(Set(), (some, i) => if (has(table[i])) some.union(Set(table[i])) else some)
     if (wish[0] == 3 and wanted.size() == 0) domain else wanted
   }
 
 pure def nearest(narrowed, domain, wish, table, likeness) =
-  if (wish == [] or wish[0] != 2 or narrowed.size() > 0) narrowed else {
-    val wanted = table[wish[1]]
-    val best = domain.fold(0, (most, value) => { val score = likeness(value, wanted)  if (score > most) score else most })
-    domain.filter(value => likeness(value, wanted) == best)
-  }
+  if (wish == [] or wish[0] != 2 or narrowed.size() > 0) narrowed
+  else domain.fold((0, Set()), (best, value) => {
+    val score = likeness(value, table[wish[1]])
+    if (score < best._1) best else if (score > best._1) (score, Set(value)) else (score, best._2.union(Set(value)))
+  })._2
 
 // edges returns the elements of one sort that bugs hide behind, or else the whole domain.
 pure def edges(domain, luck, ends, constants, numbers) =

@@ -10,7 +10,7 @@
 // becomes
 //
 //	action a1(row) = {
-//	  nondet s0 = narrow(1.to(9), row.get(1), t1).oneOf()
+//	  nondet s0 = narrow(1.to(9), row.get(1), ...).oneOf()
 //	  nondet s1 = branches(row.get(2), 2).oneOf()
 //	  if (s1 < 1) a2(row, s0 + 1) else a3(row)
 //	}

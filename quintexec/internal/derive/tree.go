@@ -39,12 +39,17 @@ type pick struct {
 	name, text  string
 	place, slot int
 	domain      expr
-	extent      extent
-	typ         *ir.Type
+	// has is the operator that tells whether the domain has a value.
+	has    string
+	extent extent
+	typ    *ir.Type
 	// spans is set if its body leads through several states.
 	spans bool
 	body  action
 }
+
+// whole is the name under which the pick's domain is known, before a row narrows it.
+func (k *pick) whole() string { return k.text + "whole" }
 
 // choice is any { ... }.
 type choice struct {
