@@ -18,9 +18,15 @@ type Failure struct {
 	State int
 }
 
-// Judge replays a trace. If the application fails in the way that is being
-// shrunk, it returns the state at which it does, and true.
-type Judge func(ctx context.Context, trace *itf.Trace) (state int, fails bool)
+// Judge is the application's side of shrinking.
+type Judge interface {
+	// Fails replays a trace. If the application fails in the way that is being
+	// shrunk, it returns the state at which it does, and true.
+	Fails(ctx context.Context, trace *itf.Trace) (state int, fails bool)
+	// Improved is told that the trace that has just failed is the best so far. It
+	// is given that trace without the steps after the failure.
+	Improved(best Failure)
+}
 
 const (
 	// draftSteps is about how many steps the drafts of one round have.
@@ -32,30 +38,29 @@ const (
 )
 
 // Shrink removes steps and simplifies picks for as long as the application still
-// fails. The trace that it returns ends with the step that fails. With an error,
-// from Quint or from ctx, it returns the best that it had found.
+// fails, and tells the judge of each gain. Its error is Quint's or that of ctx.
 //
 // Each round writes many drafts, has Quint make a trace of each, and replays them.
-func Shrink(ctx context.Context, f steer.Follower, failure Failure, judge Judge) (Failure, error) {
+func Shrink(ctx context.Context, f steer.Follower, failure Failure, judge Judge) error {
 	s := &shrinker{follower: f, judge: judge, luck: rand.New(rand.NewPCG(1, 1)), judged: map[uint64]bool{}}
 	s.best = newSpecimen(failure)
-	for polished, stalled := 0, 0; polished < polishRounds; {
+	for polished, stalled := 0, false; polished < polishRounds; {
 		before := s.best
-		if err := s.round(ctx, stalled > 0); err != nil {
-			return s.best.Failure, err
+		if err := s.round(ctx, stalled); err != nil {
+			return err
 		}
 		switch {
 		case len(s.best.steps) < len(before.steps):
-			polished, stalled = 0, 0
+			polished, stalled = 0, false
 		case s.best != before:
-			polished, stalled = polished+1, 0
-		case stalled > 0 || len(s.repairs) == 0 && len(s.best.steps) <= fewSteps:
-			return s.best.Failure, nil
+			polished, stalled = polished+1, false
+		case stalled || len(s.repairs) == 0 && len(s.best.steps) <= fewSteps:
+			return nil
 		default:
-			stalled++
+			stalled = true
 		}
 	}
-	return s.best.Failure, nil
+	return nil
 }
 
 // fewSteps is a length, with init, that is not worth a second search for another way to the failure.
@@ -129,6 +134,9 @@ type trial struct {
 
 func (s *shrinker) round(ctx context.Context, stalled bool) error {
 	drafts := s.drafts(stalled)
+	if drafts == nil {
+		return nil
+	}
 	scripts := make([]steer.Script, len(drafts))
 	for i, d := range drafts {
 		scripts[i] = d.script()
@@ -159,7 +167,7 @@ func (s *shrinker) replay(ctx context.Context, trials []trial) error {
 			continue
 		}
 		s.judged[t.Trace.Hash()] = true
-		state, fails := s.judge(ctx, t.Trace)
+		state, fails := s.judge.Fails(ctx, t.Trace)
 		if ctx.Err() != nil {
 			return context.Cause(ctx)
 		}
@@ -171,6 +179,7 @@ func (s *shrinker) replay(ctx context.Context, trials []trial) error {
 		found := newSpecimen(Failure{t.Trace, state})
 		if found.compare(s.best) < 0 {
 			s.best = found
+			s.judge.Improved(found.Failure)
 		}
 	}
 	return nil

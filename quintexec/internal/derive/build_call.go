@@ -56,7 +56,7 @@ func (b *builder) call(called callee, e *ir.Node, s scope) action {
 		def := b.program.Table[arg.ID]
 		if arg.Kind == "app" && def != nil && def.Kind == "def" && !b.assigns(arg, s) {
 			operator := b.signature(callee{def: def, in: s, name: arg.Opcode}, arg.Args, s)
-			operator.kind, operator.label = itf.Operator, ""
+			operator.kind = itf.Operator
 			c.operators = append(c.operators, operator)
 		}
 	}

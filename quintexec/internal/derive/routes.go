@@ -133,35 +133,26 @@ func (s *Spec) Retrace(trace *itf.Trace) (script steer.Script, err error) {
 }
 
 // fitting returns the longest of the routes that Quint would record as the first
-// of the states are. If there is none, as when an action in the condition of an if
-// gave the label, it returns them all.
-func fitting(routes []*walker, states []itf.State) (fit []*walker) {
-	for _, w := range routes {
-		switch {
-		case !w.isRecordedAs(states):
-		case fit == nil || len(w.legs) > len(fit[0].legs):
-			fit = []*walker{w}
-		case len(w.legs) == len(fit[0].legs):
-			fit = append(fit, w)
+// of the states are. An action in the condition of an if may have given the label,
+// so if none has that, the picks alone decide.
+func fitting(routes []*walker, states []itf.State) []*walker {
+	for _, fits := range []func(*leg, itf.State) bool{(*leg).hasPicksOf, (*leg).hasLabelOf} {
+		fit := slices.DeleteFunc(slices.Clone(routes), func(w *walker) bool {
+			return len(w.legs) > len(states) || !slices.EqualFunc(w.legs, states[:len(w.legs)], fits)
+		})
+		if len(fit) > 0 {
+			routes = fit
 		}
 	}
-	if fit == nil {
-		return routes
-	}
-	return fit
+	longest := slices.MaxFunc(routes, func(a, b *walker) int { return len(a.legs) - len(b.legs) })
+	return slices.DeleteFunc(slices.Clone(routes), func(w *walker) bool { return len(w.legs) < len(longest.legs) })
 }
 
-func (w *walker) isRecordedAs(states []itf.State) bool {
-	if len(w.legs) > len(states) {
-		return false
-	}
-	for i, l := range w.legs {
-		for name, v := range states[i].Picks.All() {
-			if (v.Kind() != itf.Absent) != (l.recorded[name] != nil) {
-				return false
-			}
-		}
-		if l.name() != states[i].Action.Str() {
+func (l *leg) hasLabelOf(state itf.State) bool { return l.name() == state.Action.Str() }
+
+func (l *leg) hasPicksOf(state itf.State) bool {
+	for name, v := range state.Picks.All() {
+		if (v.Kind() != itf.Absent) != (l.recorded[name] != nil) {
 			return false
 		}
 	}

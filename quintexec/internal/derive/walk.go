@@ -130,11 +130,15 @@ func (w *walker) push(s *signature) {
 			*outer.acts = true
 		}
 	}
-	if s.label != "" && w.leg().label == nil {
-		w.leg().label = f
-	}
 	w.frame().calls = append(w.frame().calls, f)
 	w.open = append(w.open, f)
+}
+
+// label names the leg after the open call, if that is its first action.
+func (w *walker) label() {
+	if w.leg().label == nil && w.frame().label != "" {
+		w.leg().label = w.frame()
+	}
 }
 
 func (w *walker) pop() { w.open = w.open[:len(w.open)-1] }
@@ -183,8 +187,10 @@ func (c *call) walk(w *walker) {
 	w.push(c.signature)
 	for _, operator := range c.operators {
 		w.push(operator)
+		w.label() // Quint evaluates the arguments first, and an operator may be declared as an action
 		w.pop()
 	}
+	w.label()
 	c.body.walk(w)
 	w.pop()
 }
