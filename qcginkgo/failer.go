@@ -28,18 +28,11 @@ var (
 // moves them, no verdict changes: failures are located in this package, and that
 // of a goroutine is put down to the last step.
 func failerOf(ctx ginkgo.SpecContext) failer {
-	rv := reflect.ValueOf(ctx)
-	for _, name := range []string{"suite", "failer"} {
-		rv = reflect.Indirect(rv)
-		if rv.Kind() != reflect.Struct {
-			return noFailer{}
-		}
-		rv = rv.FieldByName(name)
-	}
-	if rv.Kind() != reflect.Pointer {
+	rv := field(field(reflect.ValueOf(ctx), "suite"), "failer")
+	if !rv.IsValid() {
 		return noFailer{}
 	}
-	if found, ok := reflect.NewAt(rv.Type().Elem(), rv.UnsafePointer()).Interface().(failer); ok {
+	if found, ok := rv.Interface().(failer); ok {
 		return found
 	}
 	return noFailer{}

@@ -73,7 +73,7 @@ func fullText(spec ginkgo.SpecReport) string {
 
 // runEntry is the body of every entry.
 func runEntry(ctx ginkgo.SpecContext, e *check.Entry) {
-	findFailer.Do(func() { ginkgosFailer = failerOf(ctx) })
+	findFailer.Do(func() { ginkgosFailer, ginkgosSuite = failerOf(ctx), runningSuite(ctx) })
 	attempt := e.Attempt()
 	config, _ := ginkgo.GinkgoConfiguration()
 	explain := func(ctx ginkgo.SpecContext) { explainFailure(ctx, attempt) }

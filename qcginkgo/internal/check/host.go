@@ -7,7 +7,11 @@
 // [Attempt] is one run of an entry, and leaves a record for [Suite.Finish].
 package check
 
-import "github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/model"
+import (
+	"context"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/model"
+)
 
 // Interceptor catches what the user's code tells the test framework.
 type Interceptor interface {
@@ -19,9 +23,27 @@ type Interceptor interface {
 	HasCaught() bool
 }
 
+// Container keeps apart the replays of one test.
+type Container interface {
+	// CanContain reports whether the other two methods may be called.
+	CanContain() bool
+	// Contain runs f. The cleanups that f registers run when the test ends, as
+	// usual, unless the result is called before anything else registers one.
+	Contain(ctx context.Context, f func(context.Context)) Release
+	// Quietly runs f, and leaves its steps, entries and logs out of the test's report.
+	Quietly(ctx context.Context, f func())
+}
+
+// Release cancels the context that a contained function got, and runs its
+// cleanups, last first. Its callbacks for a failure run before them if failed is
+// set, except under Quietly. The result is the first failure among them all, or
+// nil; the running test is not affected by it.
+type Release func(failed bool) *Raised
+
 // Host is the test framework.
 type Host interface {
 	Interceptor
+	Container
 	// Attach adds a hidden value to the running test's report.
 	Attach(name, value string)
 	// Show adds a text to the running test's report, for the user to read.
