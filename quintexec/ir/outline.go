@@ -8,6 +8,21 @@ type Outline struct {
 	Variables []Field
 	// Starts has each route through init, and Steps each through step.
 	Starts, Steps []Route
+	// Sampled is set if there are too many routes to list, so that these are only some.
+	Sampled bool
+	// Runs are those that were asked for.
+	Runs []Run
+}
+
+// Run is a scripted run.
+type Run struct {
+	Name string
+	// Routes are some of the ways through it. There are none if Err is set.
+	Routes []Route
+	// Err is why it cannot be steered.
+	Err error
+	// Changes is set if it changes a variable outside of any call.
+	Changes bool
 }
 
 // Route is one way through an action: for each state that it leads to, the outermost calls.
@@ -19,13 +34,33 @@ type Call struct {
 	Kind              itf.CallKind
 	Labels, Continued bool
 	Args              []Argument
-	Picks             []Field
+	Picks             []Pick
 	Calls             []Call
+
+	// These tell of its own body, without the calls that it makes.
+
+	// Assigns is set if it assigns a variable, and Changes if that may be to a new value.
+	Assigns, Changes bool
+	// Reads has the places of the picks that the new values depend on.
+	Reads []int
+	// Branches numbers the branches that it takes, of each any that chooses among assignments.
+	Branches []int
+}
+
+// Pick is a nondet.
+type Pick struct {
+	Field
+	// Place tells it from others of its name, and is never 0.
+	Place int
 }
 
 // Argument is a parameter of a [Call].
 type Argument struct {
 	Field
-	// Pick names the pick that is passed for it, if one is passed as it is.
-	Pick string
+	// Pick is the place of the pick that is passed for it as it is, or else 0.
+	Pick int
+	// Reads has the places of the picks that it depends on.
+	Reads []int
+	// IsVariable is set if a variable is passed for it as it is.
+	IsVariable bool
 }

@@ -75,6 +75,9 @@ func (t *Type) String() string {
 	return string(t.Kind) + "(" + strings.Join(parts, ",") + ")"
 }
 
+// Contains reports whether t, or a part of it at any depth, has the structure of another type.
+func (t *Type) Contains(part *Type) bool { return strings.Contains(t.String(), part.String()) }
+
 // mapped returns a copy of t with f applied to its parts.
 func (t *Type) mapped(f func(*Type) *Type) *Type {
 	c := &Type{Kind: t.Kind, Name: t.Name, open: t.open}

@@ -1,6 +1,8 @@
 package derive
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 
@@ -10,53 +12,106 @@ import (
 
 // Outline tells what the spec's traces can hold.
 func (s *Spec) Outline() (*ir.Outline, error) {
-	o := &ir.Outline{}
-	for _, v := range s.variables {
-		o.Variables = append(o.Variables, ir.Field{Name: v.name, Type: v.typ})
-	}
-	for _, t := range slices.Concat(s.starts, []*tree{s.step}) {
-		if t == nil {
-			continue
-		}
+	o := &ir.Outline{Variables: s.fields()}
+	list := func(t *tree) []ir.Route {
 		routes, err := t.routes()
 		if err != nil {
-			return nil, err
+			routes, o.Sampled = t.sample(maxRoutes/4), true
 		}
-		list := &o.Starts
-		if t == s.step {
-			list = &o.Steps
-		}
-		for _, w := range routes {
-			*list = append(*list, w.outline())
-		}
+		return effectsOf(t.root).outline(routes)
+	}
+	for _, t := range s.starts {
+		o.Starts = append(o.Starts, list(t)...)
+	}
+	if s.step != nil {
+		o.Steps = list(s.step)
 	}
 	return o, nil
 }
 
-func (w *walker) outline() (route ir.Route) {
-	for _, l := range w.legs {
-		route = append(route, w.outlineCall(l.top, l).Calls)
+// OutlineRun tells what the trace of a run can hold.
+func OutlineRun(program *ir.Program, def *ir.Node) ir.Run {
+	const samples = 50 // the routes of a run multiply with each of its steps
+	s, err := New(program, Roots{Starts: []*ir.Node{def}})
+	if err != nil {
+		return ir.Run{Name: def.Name, Err: err}
 	}
-	return route
+	all := effectsOf(s.starts[0].root)
+	return ir.Run{Name: def.Name, Routes: all.outline(s.starts[0].sample(samples)), Changes: all[nil].changes}
 }
 
-func (w *walker) outlineCall(f *frame, l *leg) ir.Call {
+func (s *Spec) fields() (fields []ir.Field) {
+	for _, v := range s.variables {
+		fields = append(fields, ir.Field{Name: v.name, Type: v.typ})
+	}
+	return fields
+}
+
+// sample imagines n routes, the same ones each time, and returns those that differ.
+func (t *tree) sample(n int) (routes []*walker) {
+	random, seen := rand.New(rand.NewPCG(1, 1)), map[string]bool{}
+	for range n {
+		var taken []byte
+		w := imagine(t.root, func(_, branches int) int {
+			branch := random.IntN(branches)
+			taken = fmt.Appendln(taken, branch)
+			return branch
+		})
+		if !seen[string(taken)] {
+			seen[string(taken)], routes = true, append(routes, w)
+		}
+		if taken == nil {
+			break
+		}
+	}
+	return routes
+}
+
+func (all effects) outline(walkers []*walker) (routes []ir.Route) {
+	for _, w := range walkers {
+		var route ir.Route
+		for _, l := range w.legs {
+			route = append(route, all.call(w, l.top, l).Calls)
+		}
+		routes = append(routes, route)
+	}
+	return routes
+}
+
+func (all effects) call(w *walker, f *frame, l *leg) ir.Call {
 	c := ir.Call{Name: f.name, Kind: f.kind, Labels: f == l.label, Continued: f.continued}
+	all.describe(&c, f)
 	for _, arg := range f.args {
 		if arg.isKnown() && !f.continued {
-			c.Args = append(c.Args, ir.Argument{Field: ir.Field{Name: arg.name, Type: arg.typ}, Pick: arg.pickName()})
+			c.Args = append(c.Args, arg.outline())
 		}
 	}
 	calls, picks := f.flat()
 	for _, k := range picks {
 		if slices.Contains(w.used, k) {
-			c.Picks = append(c.Picks, ir.Field{Name: k.name, Type: k.typ})
+			c.Picks = append(c.Picks, ir.Pick{Field: ir.Field{Name: k.name, Type: k.typ}, Place: k.place})
 		}
 	}
 	for _, inner := range calls {
-		c.Calls = append(c.Calls, w.outlineCall(inner, l))
+		c.Calls = append(c.Calls, all.call(w, inner, l))
 	}
 	return c
+}
+
+func (a *argument) outline() ir.Argument {
+	arg := ir.Argument{Field: ir.Field{Name: a.name, Type: a.typ}, IsVariable: a.variable != nil}
+	arg.Reads = placesOf(a.value.uses)
+	if a.alias != nil {
+		arg.Pick = a.alias.place
+	}
+	return arg
+}
+
+func placesOf(picks []*pick) (places []int) {
+	for _, k := range picks {
+		places = append(places, k.place)
+	}
+	return places
 }
 
 func (a *argument) pickName() string {

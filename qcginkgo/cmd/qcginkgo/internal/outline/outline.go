@@ -1,17 +1,17 @@
-// Package outline reads what quint typecheck --out writes, and tells what the
-// spec's traces will hold: the variables, the action labels and their picks.
+// Package outline decides what a new suite for a spec consists of: its readers,
+// its handlers with their parameters, and its runs.
 package outline
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/ir"
 )
 
 // Options says which part of a spec to outline. Empty fields are worked out.
@@ -22,79 +22,109 @@ type Options struct {
 	StatePath, ActionPath string
 }
 
-// Outline is what the traces of a spec hold.
+// Outline is what a suite for a spec consists of.
 type Outline struct {
 	Main                  string
 	StatePath, ActionPath string
 	// Variables are named as a path would name them.
-	Variables []Field
+	Variables []ir.Field
 	Init      Action
 	Actions   []Action
-	// Runs are the main module's scripted runs.
-	Runs []string
+	// Runs are those of the main module that take a step.
+	Runs []Run
+	// Steerable is set unless the suite must do with Quint's own labels.
+	Steerable bool
 	// Wide is set if the spec mentions integers that do not fit in 64 bits.
 	Wide bool
 	// Notes are what the user should know before relying on the traces.
 	Notes []string
 }
 
-// Action is one label that a step can have.
+// Action is a handler.
 type Action struct {
-	Name  string
-	Picks []Pick
-	// Constants are the parameters that are given a constant, which no trace records.
-	Constants []string
+	Name   string
+	Params []Param
+	// Covers names the other calls that it stands for, as their handlers would not run.
+	Covers []string
+	// Hidden names the values that no parameter can get, as a pick has the same name.
+	Hidden []string
+	// Unclear is set if it runs for branches that its parameters do not tell apart.
+	Unclear bool
 }
 
-// Pick is a choice that an action depends on.
-type Pick struct {
-	Field
-	// Optional is set if the action can be taken without this pick.
+// Param is an argument or a pick that a handler takes.
+type Param struct {
+	ir.Field
+	// Optional is set if the handler can run without it.
 	Optional bool
-	// Ambiguous is set if another pick differs from it only in case or underscores.
+	// Ambiguous is set if another name differs from it only in case or underscores.
 	Ambiguous bool
 }
 
-// Read outlines a spec, given the JSON of quint typecheck --out.
+// Run is a scripted run.
+type Run struct {
+	Name string
+	// Obstacle is why the suite cannot replay it as it is written, or else empty.
+	Obstacle string
+}
+
+// Read outlines a suite, given the JSON of quint typecheck --out.
 func Read(typechecked []byte, o Options) (*Outline, error) {
-	var p program
-	if err := json.Unmarshal(typechecked, &p); err != nil {
-		return nil, fmt.Errorf("the output of quint typecheck cannot be read: %w", err)
-	}
-	o.Init, o.Step = cmp.Or(o.Init, "init"), cmp.Or(o.Step, "step")
-	main, err := p.main(o)
+	p, err := ir.Read(typechecked)
 	if err != nil {
 		return nil, err
 	}
-	out := &Outline{Main: main.Name, StatePath: o.StatePath, ActionPath: o.ActionPath, Runs: main.runs()}
-	if p.hasConstants(main) {
-		out.note("the module %s has constants without values, so Quint may refuse to run it; instantiate it in another module", main.Name)
+	o.Init, o.Step = cmp.Or(o.Init, "init"), cmp.Or(o.Step, "step")
+	main, err := mainModule(p, o)
+	if err != nil {
+		return nil, err
 	}
-	variables := map[string]*Type{}
-	first, starts := p.walk(main, o.Init, variables)
-	next, steps := p.walk(main, o.Step, variables)
-	if len(variables) == 0 {
+	start, step := p.Lookup(main, o.Init), p.Lookup(main, o.Step)
+	spec, unsteerable := quintexec.Outline(p, start, step, ownDefinitions(main, "run"))
+	if len(spec.Variables) == 0 {
 		return nil, errors.New("the spec assigns no variable, so there is nothing to compare")
 	}
-	out.Wide, out.Variables = first.wide || next.wide, p.shortNames(variables)
-	picks := slices.Concat(first.picks, next.picks)
-	for i := range starts {
-		starts[i].label, starts[i].origin = "init", ""
+	out := &Outline{
+		Main: main.Name, StatePath: o.StatePath, ActionPath: o.ActionPath,
+		Variables: shortNames(spec.Variables), Steerable: unsteerable == nil, Wide: p.IsWide(start, step),
 	}
-	for _, start := range join(starts) {
-		out.Init = p.action(start, picks)
+	if unsteerable != nil {
+		out.note("%v; so the handlers follow Quint's own labels and get only picks, and some may be missing", unsteerable)
 	}
-	if err := out.applyView(next.tags); err != nil || out.ActionPath != "" {
-		return out, err
+	if err := out.applyView(p.Tags(step)); err != nil {
+		return nil, err
 	}
-	for _, step := range steps {
-		if step.label == "" {
-			out.note("Quint labels %s with an empty name, so no handler can take it; make that branch a named action", step.origin)
-		} else {
-			out.Actions = append(out.Actions, p.action(step, picks))
+	out.addHandlers(spec)
+	return out, nil
+}
+
+// addHandlers works out Init and the runs, and the actions unless ActionPath gives them.
+func (o *Outline) addHandlers(spec *ir.Outline) {
+	p := newPlan(spec)
+	o.Init = p.start()
+	for _, run := range spec.Runs {
+		if run.Err != nil || takesStep(run) {
+			o.Runs = append(o.Runs, Run{run.Name, p.addRun(run, o.ActionPath == "")})
 		}
 	}
-	return out, nil
+	if o.ActionPath != "" {
+		return
+	}
+	o.Actions = p.actions()
+	if spec.Sampled {
+		o.note("the spec has too many routes to list, so a rare one may lack a handler")
+	}
+	if p.leavesGap() {
+		o.note("a step can change the state outside of any call that a handler could be named after; see ActionFrom")
+	}
+	for _, a := range o.Actions {
+		if a.Hidden != nil {
+			o.note("the handler of %s cannot get %s, as a pick has the same name", a.Name, strings.Join(a.Hidden, " or "))
+		}
+		if a.Unclear {
+			o.note("the handler of %s runs for several branches; tell them apart with a Step parameter", a.Name)
+		}
+	}
 }
 
 func (o *Outline) note(format string, args ...any) {
@@ -102,32 +132,29 @@ func (o *Outline) note(format string, args ...any) {
 }
 
 // shortNames lists variables by the shortest names that tell them apart.
-func (p *program) shortNames(variables map[string]*Type) (fields []Field) {
+func shortNames(variables []ir.Field) (fields []ir.Field) {
 	record := map[string]itf.Value{}
-	for name := range variables {
-		record[name] = itf.NewBool(true)
+	for _, v := range variables {
+		record[v.Name] = itf.NewBool(true)
 	}
 	state := itf.State{Vars: itf.NewRecord(record)}
-	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		if !strings.HasPrefix(name, "__") {
-			fields = append(fields, Field{state.ShortName(name), p.settle(variables[name])})
+	for _, v := range variables {
+		if !strings.HasPrefix(v.Name, "__") {
+			fields = append(fields, ir.Field{Name: state.ShortName(v.Name), Type: v.Type})
 		}
 	}
 	return fields
 }
 
-// action lists the picks that a route uses, in the order in which it does.
-func (p *program) action(r route, allPicks []string) Action {
-	a := Action{Name: r.label, Constants: r.constants}
-	for _, def := range r.used {
-		made, ok := r.picks[def.Name]
-		if ok && made.used && !slices.ContainsFunc(a.Picks, func(p Pick) bool { return p.Name == def.Name }) {
-			a.Picks = append(a.Picks, Pick{Field{def.Name, p.settle(made.typ)}, made.optional, ambiguous(def.Name, allPicks)})
-		}
-	}
-	return a
-}
-
 func ambiguous(name string, all []string) bool {
 	return slices.ContainsFunc(all, func(other string) bool { return other != name && itf.SameName(other, name) })
+}
+
+func appendNew[T comparable](list []T, more ...T) []T {
+	for _, x := range more {
+		if !slices.Contains(list, x) {
+			list = append(list, x)
+		}
+	}
+	return list
 }

@@ -38,26 +38,31 @@ func Open(dir string) (*Package, error) {
 		return nil, fmt.Errorf("%w; create the folder first", err)
 	}
 	found, err := build.ImportDir(dir, 0)
-	if none := (*build.NoGoError)(nil); errors.As(err, &none) {
+	var none *build.NoGoError
+	if errors.As(err, &none) {
 		found.Name = Slug(filepath.Base(dir))
 	} else if err != nil {
 		return nil, fmt.Errorf("the Go package in %s cannot be read: %w", dir, err)
 	}
 	p := &Package{Name: found.Name + "_test", taken: scope{}}
-	for _, name := range slices.Concat(types.Universe.Names(), []string{found.Name, "init", "main", "errors", "big", "iter", "itf", "qc", "testing"}) {
+	reserved := []string{found.Name, "init", "main", "errors", "big", "iter", "itf", "qc", "testing"}
+	for _, name := range slices.Concat(types.Universe.Names(), reserved) {
 		p.taken[name] = true
 	}
 	for _, name := range slices.Concat(found.TestGoFiles, found.XTestGoFiles, found.IgnoredGoFiles) {
 		// What parses of a broken file serves; the compiler reports the rest.
-		if file, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.SkipObjectResolution); file != nil {
-			if !p.HasBootstrap && strings.HasSuffix(name, "_test.go") && callsRunSpecs(file) {
-				if p.HasBootstrap = true; slices.Contains(found.IgnoredGoFiles, name) {
-					p.Constrained = name
-				}
+		file, _ := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.SkipObjectResolution)
+		if file == nil {
+			continue
+		}
+		if !p.HasBootstrap && strings.HasSuffix(name, "_test.go") && callsRunSpecs(file) {
+			p.HasBootstrap = true
+			if slices.Contains(found.IgnoredGoFiles, name) {
+				p.Constrained = name
 			}
-			if file.Name.Name == p.Name {
-				p.taken.addFile(file)
-			}
+		}
+		if file.Name.Name == p.Name {
+			p.taken.addFile(file)
 		}
 	}
 	return p, nil
@@ -110,7 +115,8 @@ func (s scope) addFile(file *ast.File) {
 			}
 		case *ast.ImportSpec:
 			folder, last := path.Split(strings.Trim(n.Path.Value, "\"`"))
-			if s[last] = true; n.Name != nil {
+			s[last] = true
+			if n.Name != nil {
 				s[n.Name.Name] = true
 			} else if strings.Trim(last, "0123456789") == "v" {
 				s[path.Base(folder)] = true

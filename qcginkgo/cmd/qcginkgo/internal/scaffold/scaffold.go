@@ -21,7 +21,12 @@ const module = "github.com/quintconnectginkgo/quint-connect-ginkgo"
 //go:embed *.tmpl
 var files embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{"quote": strconv.Quote, "join": strings.Join}).ParseFS(files, "*.tmpl"))
+var templates = template.Must(template.New("").
+	Funcs(template.FuncMap{"quote": strconv.Quote, "join": strings.Join, "line": oneLine}).
+	ParseFS(files, "*.tmpl"))
+
+// oneLine keeps a text within a comment.
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 // Model is a spec, and how the suite is to name it.
 type Model struct {
@@ -46,7 +51,10 @@ type handler struct {
 // Model returns the source of a suite that compiles in the package, and fails
 // until it is filled in.
 func (p *Package) Model(m Model) ([]byte, error) {
-	g := &goTypes{scope: maps.Clone(p.taken), wide: m.Wide, imports: map[string]bool{"errors": true}, named: map[string]string{}}
+	g := &goTypes{
+		scope: maps.Clone(p.taken), wide: m.Wide,
+		imports: map[string]bool{"errors": true}, named: map[string]string{},
+	}
 	data := struct {
 		Model
 		Package, QC          string
@@ -80,17 +88,19 @@ func (p *Package) Model(m Model) ([]byte, error) {
 func (g *goTypes) handler(a outline.Action) handler {
 	h, taken, byName := handler{Action: a}, scope{"errors": true, "_": true}, true
 	var params, names []string
-	for _, pick := range a.Picks {
-		name, typ := taken.declare(unexported(pick.Name)), g.of(pick.Type, pick.Name)
-		if pick.Optional {
-			if h.Optional = append(h.Optional, name); !isOption(pick.Type) {
-				typ = "*" + typ
-			}
+	for _, param := range a.Params {
+		name, typ := taken.declare(unexported(param.Name)), g.of(param.Type, param.Name)
+		if param.Optional {
+			h.Optional = append(h.Optional, name)
 		}
-		params, names = append(params, name+" "+typ), append(names, strconv.Quote(pick.Name))
-		byName = byName && !pick.Ambiguous && itf.SameName(name, pick.Name)
+		if param.Optional && !isOption(param.Type) {
+			typ = "*" + typ
+		}
+		params, names = append(params, name+" "+typ), append(names, strconv.Quote(param.Name))
+		byName = byName && !param.Ambiguous && itf.SameName(name, param.Name)
 	}
-	if h.Params = strings.Join(params, ", "); !byName {
+	h.Params = strings.Join(params, ", ")
+	if !byName {
 		h.Option = "Picks(" + strings.Join(names, ", ") + ")"
 	}
 	return h
@@ -99,7 +109,8 @@ func (g *goTypes) handler(a outline.Action) handler {
 // Bootstrap returns the source of the Go test that runs the package's Ginkgo suite.
 func (p *Package) Bootstrap() ([]byte, error) {
 	title := exported(p.Base())
-	return render("bootstrap.tmpl", map[string]string{"Package": p.Name, "Title": title, "Test": maps.Clone(p.taken).declare("Test" + title)})
+	test := maps.Clone(p.taken).declare("Test" + title)
+	return render("bootstrap.tmpl", map[string]string{"Package": p.Name, "Title": title, "Test": test})
 }
 
 func render(name string, data any) ([]byte, error) {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/cmd/qcginkgo/internal/outline"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/ir"
 )
 
 // goTypes chooses Go types for a spec's, by the table of package itf.
@@ -22,19 +22,19 @@ type goTypes struct {
 }
 
 // of returns the Go type for t. The hint names it if the spec does not.
-func (g *goTypes) of(t *outline.Type, hint string) string {
+func (g *goTypes) of(t *ir.Type, hint string) string {
 	switch {
-	case t.Kind == outline.Int && g.wide:
+	case t.Kind == ir.Int && g.wide:
 		return g.from("math/big", "*big.Int")
-	case t.Kind == outline.Int, t.Kind == outline.Bool:
+	case t.Kind == ir.Int, t.Kind == ir.Bool:
 		return string(t.Kind)
-	case t.Kind == outline.Str:
+	case t.Kind == ir.Str:
 		return "string"
-	case t.Kind == outline.Set, t.Kind == outline.List:
+	case t.Kind == ir.Set, t.Kind == ir.List:
 		return "[]" + g.of(t.Elems[0], hint+"_item")
-	case t.Kind == outline.Map && g.isKey(t.Elems[0]):
+	case t.Kind == ir.Map && g.isKey(t.Elems[0]):
 		return "map[" + g.of(t.Elems[0], hint+"_key") + "]" + g.of(t.Elems[1], hint+"_value")
-	case t.Kind == outline.Map:
+	case t.Kind == ir.Map:
 		return g.from("iter", "iter.Seq2["+g.of(t.Elems[0], hint+"_key")+", "+g.of(t.Elems[1], hint+"_value")+"]")
 	case t.IsUnit():
 		return "struct{}"
@@ -53,35 +53,38 @@ func (g *goTypes) from(path, goType string) string {
 	return goType
 }
 
-func isOption(t *outline.Type) bool {
-	return t.Kind == outline.Sum && len(t.Fields) == 2 && t.Field("Some") != nil && t.Field("None") != nil && t.Field("None").IsUnit()
+func isOption(t *ir.Type) bool {
+	none := t.Field("None")
+	return t.Kind == ir.Sum && len(t.Fields) == 2 && t.Field("Some") != nil && none != nil && none.IsUnit()
 }
 
-func isArray(t *outline.Type) bool {
-	return t.Kind == outline.Tuple && all(t.Fields, func(f outline.Field) bool { return f.Type.String() == t.Fields[0].Type.String() })
+func isArray(t *ir.Type) bool {
+	isLikeFirst := func(f ir.Field) bool { return f.Type.String() == t.Fields[0].Type.String() }
+	return t.Kind == ir.Tuple && all(t.Fields, isLikeFirst)
 }
 
-func isEnum(t *outline.Type) bool {
-	return t.Kind == outline.Sum && all(t.Fields, func(f outline.Field) bool { return f.Type.IsUnit() })
+func isEnum(t *ir.Type) bool {
+	return t.Kind == ir.Sum && all(t.Fields, func(f ir.Field) bool { return f.Type.IsUnit() })
 }
 
 // isOpaque reports whether t is unknown, or has tags that Go types cannot be named as.
-func isOpaque(t *outline.Type) bool {
-	return t.Kind == outline.Unknown ||
-		t.Kind == outline.Sum && !isEnum(t) && !all(t.Fields, func(f outline.Field) bool { return isClear(f.Name, t.Fields) })
+func isOpaque(t *ir.Type) bool {
+	isNameable := func(f ir.Field) bool { return isClear(f.Name, t.Fields) }
+	return t.Kind == ir.Unknown || t.Kind == ir.Sum && !isEnum(t) && !all(t.Fields, isNameable)
 }
 
 // isClear reports whether the Go name for one of some fields leads back to it alone.
-func isClear(name string, fields []outline.Field) bool {
-	return itf.SameName(exported(name), name) && all(fields, func(f outline.Field) bool { return f.Name == name || !itf.SameName(f.Name, name) })
+func isClear(name string, fields []ir.Field) bool {
+	isTwin := func(f ir.Field) bool { return f.Name != name && itf.SameName(f.Name, name) }
+	return itf.SameName(exported(name), name) && !slices.ContainsFunc(fields, isTwin)
 }
 
 // isKey reports whether == compares the Go type for t by value.
-func (g *goTypes) isKey(t *outline.Type) bool {
-	if t.Elems != nil || t.Kind == outline.Int && g.wide || isOption(t) || isOpaque(t) {
+func (g *goTypes) isKey(t *ir.Type) bool {
+	if t.Elems != nil || t.Kind == ir.Int && g.wide || isOption(t) || isOpaque(t) {
 		return false
 	}
-	return all(t.Fields, func(f outline.Field) bool { return g.isKey(f.Type) })
+	return all(t.Fields, func(f ir.Field) bool { return g.isKey(f.Type) })
 }
 
 func all[T any](items []T, holds func(T) bool) bool {
@@ -89,7 +92,7 @@ func all[T any](items []T, holds func(T) bool) bool {
 }
 
 // declare returns the name of the Go type for a record, a tuple or a sum.
-func (g *goTypes) declare(t *outline.Type, hint string) string {
+func (g *goTypes) declare(t *ir.Type, hint string) string {
 	if name, ok := g.named[t.String()]; ok {
 		return name
 	}
@@ -99,7 +102,7 @@ func (g *goTypes) declare(t *outline.Type, hint string) string {
 	switch {
 	case isEnum(t):
 		text = g.enum(name, t)
-	case t.Kind == outline.Sum:
+	case t.Kind == ir.Sum:
 		text = g.sum(name, t)
 	default:
 		text = "type " + name + " " + g.structure(name, t)
@@ -108,11 +111,11 @@ func (g *goTypes) declare(t *outline.Type, hint string) string {
 	return name
 }
 
-func (g *goTypes) structure(name string, t *outline.Type) string {
+func (g *goTypes) structure(name string, t *ir.Type) string {
 	text, fields := "struct {\n", scope{}
 	for i, f := range t.Fields {
 		field, tag := fields.declare(exported(f.Name)), ""
-		if t.Kind == outline.Tuple {
+		if t.Kind == ir.Tuple {
 			field = fmt.Sprint("V", i+1)
 		} else if !isClear(f.Name, t.Fields) {
 			tag = fmt.Sprintf(" `quint:%q`", f.Name)
@@ -122,25 +125,27 @@ func (g *goTypes) structure(name string, t *outline.Type) string {
 	return text + "}"
 }
 
-func (g *goTypes) enum(name string, t *outline.Type) string {
+func (g *goTypes) enum(name string, t *ir.Type) string {
 	text := "type " + name + " string\n\nconst (\n"
 	for _, tag := range t.Fields {
-		text += fmt.Sprintf("%s %s = %q\n", g.scope.declare(strings.TrimRight(name, "_")+exported(tag.Name)), name, tag.Name)
+		constant := g.scope.declare(strings.TrimRight(name, "_") + exported(tag.Name))
+		text += fmt.Sprintf("%s %s = %q\n", constant, name, tag.Name)
 	}
 	return text + ")"
 }
 
 // sum declares an interface, and a struct named as each tag.
-func (g *goTypes) sum(name string, t *outline.Type) string {
+func (g *goTypes) sum(name string, t *ir.Type) string {
 	marker := "is" + strings.ToUpper(name[:1]) + name[1:] + "()"
 	var members, methods string
 	for _, tag := range t.Fields {
 		member, content := g.scope.declare(unexported(tag.Name)), "struct{}"
 		g.variants = append(g.variants, member+"{}")
-		switch payload := tag.Type; {
-		case payload.Kind == outline.Record && payload.Name != "":
+		payload := tag.Type
+		switch {
+		case payload.Kind == ir.Record && payload.Name != "":
 			content = g.of(payload, member)
-		case payload.Kind == outline.Record:
+		case payload.Kind == ir.Record:
 			content = g.structure(member, payload)
 		case !payload.IsUnit():
 			content = "struct{ Value " + g.of(payload, member+"_value") + " }"
