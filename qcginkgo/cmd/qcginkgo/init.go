@@ -42,13 +42,15 @@ overwritten.`,
 	specFlags(cmd.Flags(), &o.spec)
 	viewFlags(cmd.Flags(), &o.view)
 	cmd.Flags().StringVarP(&o.output, "output", "o", "", "the `file` to write (default SPEC_model_test.go)")
-	cmd.Flags().StringVar(&o.ints, "ints", "auto", "the Go `type` of integers: int, big, or auto for big if the spec mentions wide ones")
+	cmd.Flags().StringVar(&o.ints, "ints", "auto",
+		"the Go `type` of integers: int, big, or auto for big if the spec mentions wide ones")
 	return cmd
 }
 
 func (o *initOptions) run(cmd *cobra.Command) error {
 	o.output = cmp.Or(o.output, scaffold.Slug(cmp.Or(o.spec.Main, stem(o.spec.File)))+"_model_test.go")
-	switch _, err := os.Lstat(o.output); {
+	_, err := os.Lstat(o.output)
+	switch {
 	case !slices.Contains([]string{"auto", "int", "big"}, o.ints):
 		return usagef("--ints is %q; it must be int, big or auto", o.ints)
 	case !strings.HasSuffix(o.output, "_test.go"):
@@ -74,7 +76,8 @@ func (o *initOptions) run(cmd *cobra.Command) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", o.spec.File, err)
 	}
-	if o.spec.Main = spec.Main; spec.Main == stem(o.spec.File) {
+	o.spec.Main = spec.Main
+	if spec.Main == stem(o.spec.File) {
 		o.spec.Main = ""
 	}
 	if spec.Wide {
@@ -89,7 +92,8 @@ func (o *initOptions) run(cmd *cobra.Command) error {
 		return err
 	}
 	out := cmd.OutOrStdout()
-	say(out, "wrote %s: %s and %s of %s", o.output, count(len(spec.Actions), "action"), count(len(spec.Variables), "variable"), spec.Main)
+	say(out, "wrote %s: %s and %s of %s",
+		o.output, count(len(spec.Actions), "action"), count(len(spec.Variables), "variable"), spec.Main)
 	if !pkg.HasBootstrap {
 		file, err := bootstrap(pkg, dir)
 		if err != nil {
@@ -98,12 +102,14 @@ func (o *initOptions) run(cmd *cobra.Command) error {
 		say(out, "wrote %s", file)
 	}
 	if pkg.Constrained != "" {
-		warn("the suite runs only under the build constraint of " + pkg.Constrained + ", which calls RunSpecs; without its tags, go test runs nothing")
+		warn("the suite runs only under the build constraint of " + pkg.Constrained +
+			", which calls RunSpecs; without its tags, go test runs nothing")
 	}
 	for _, note := range spec.Notes {
 		warn(note)
 	}
-	say(out, "\nFill in each TODO, then run in that package:\n  go mod tidy\n  go tool ginkgo\nTo record traces that replay without Quint:\n  %s", o.recordLine(spec, dir))
+	say(out, "\nFill in each TODO, then run in that package:\n  go mod tidy\n  go tool ginkgo")
+	say(out, "To record traces that replay without Quint:\n  %s", o.recordLine(spec, dir))
 	return nil
 }
 
@@ -113,7 +119,8 @@ func (o *initOptions) model(spec *outline.Outline, dir string) scaffold.Model {
 	return scaffold.Model{
 		Outline: spec, Traces: recording.Recording{Dir: tracesDir, Name: name}.Glob(), Recorded: recorded != nil,
 		Options: [][2]string{
-			{"Spec", relative(dir, o.spec.File)}, {"Main", o.spec.Main}, {"InitAction", o.spec.Init}, {"StepAction", o.spec.Step},
+			{"Spec", relative(dir, o.spec.File)}, {"Main", o.spec.Main},
+			{"InitAction", o.spec.Init}, {"StepAction", o.spec.Step},
 			{"Backend", o.spec.Backend}, {"StatePath", spec.StatePath}, {"ActionPath", spec.ActionPath},
 		},
 	}

@@ -7,17 +7,24 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 	"golang.org/x/sync/errgroup"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
 const modulePath = "github.com/quintconnectginkgo/quint-connect-ginkgo"
 
 // initFlags has the flags for the specs that need some.
 var initFlags = map[string][]string{"ledger.qnt": {"--main", "big", "--init", "start", "--step", "move"}}
+
+// steeredSpecs leaves out the specs that are faulty on purpose, the benchmark's, and those that have an echo.
+var steeredSpecs = regexp.MustCompile(`^examples/\w+/testdata/|/(replicas|` +
+	`label-guard|late-variable|pick-shadowed|run-assert-step|step-with-then)\.qnt$`)
 
 var severalModules = regexp.MustCompile(`choose one with --main: (\w+)`)
 
@@ -39,10 +46,12 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 
 	BeforeAll(func(ctx SpecContext) {
 		module = GinkgoT().TempDir()
-		env = append(os.Environ(), "QUINT_BIN="+realQuint(ctx), "QUINT_CACHE="+GinkgoT().TempDir(), "QUINT_BACKEND=typescript", "GOWORK=off",
-			"QUINT_SEED=", "QUINT_TRACES=", "QUINT_MAX_STEPS=", "QUINT_MAX_SAMPLES=", "GORACE=atexit_sleep_ms=0")
+		env = append(os.Environ(), "QUINT_BIN="+realQuint(ctx), "QUINT_CACHE="+GinkgoT().TempDir(), "GOWORK=off",
+			"QUINT_BACKEND=typescript", "QUINT_SEED=", "QUINT_TRACES=", "QUINT_MAX_STEPS=", "QUINT_MAX_SAMPLES=",
+			"GORACE=atexit_sleep_ms=0")
 		requirements := strings.Replace(read(filepath.Join(root, "go.mod")), modulePath, "example.com/app", 1)
-		write(filepath.Join(module, "go.mod"), fmt.Sprintf("%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", requirements, modulePath, root))
+		requirements += fmt.Sprintf("\nrequire %s v0.0.0\nreplace %[1]s => %q\n", modulePath, root)
+		write(filepath.Join(module, "go.mod"), requirements)
 		write(filepath.Join(module, "go.sum"), read(filepath.Join(root, "go.sum")))
 
 		var group errgroup.Group
@@ -51,7 +60,8 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 			dir := strings.TrimSuffix(spec, ".qnt")
 			Expect(os.MkdirAll(filepath.Join(module, dir), 0o777)).To(Succeed())
 			group.Go(func() error {
-				argv := append([]string{"qcginkgo", "init", filepath.Join(root, spec), "-o", "model_test.go"}, initFlags[filepath.Base(spec)]...)
+				argv := []string{"qcginkgo", "init", filepath.Join(root, spec), "-o", "model_test.go"}
+				argv = append(argv, initFlags[filepath.Base(spec)]...)
 				output, err := run(dir, argv...)
 				if first := severalModules.FindStringSubmatch(output); first != nil {
 					_, err = run(dir, append(argv, "--main", first[1])...)
@@ -77,6 +87,26 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 		Expect(run(".", append([]string{"go", "vet"}, packages...)...)).To(BeEmpty())
 	})
 
+	It("gives each step a handler with all its arguments", func(ctx SpecContext) {
+		runner := &quintexec.Runner{Env: env}
+		checked := slices.DeleteFunc(specs(), func(spec string) bool { return !steeredSpecs.MatchString(spec) })
+		Expect(checked).To(ContainElements("testdata/cases/label-guard.qnt", "examples/raft/testdata/raft.qnt"))
+		faults := make([][]string, len(checked))
+		var group errgroup.Group
+		group.SetLimit(2)
+		for i, spec := range checked {
+			suite := read(filepath.Join(module, strings.TrimSuffix(spec, ".qnt"), "model_test.go"))
+			group.Go(func() (err error) {
+				faults[i], err = unserved(ctx, runner, filepath.Join(root, spec), suite)
+				return err
+			})
+		}
+		Expect(group.Wait()).To(Succeed())
+		for i, spec := range checked {
+			Expect(faults[i]).To(BeEmpty(), spec)
+		}
+	})
+
 	DescribeTable("writes", func(spec string) {
 		file := model(spec)
 		if spec == "wallet" { // the manual's
@@ -88,20 +118,22 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 			write(golden, got)
 		}
 		Expect(got).To(Equal(read(golden)))
-	}, Entry(nil, "awkward"), Entry(nil, "ledger"), Entry(nil, "relay"), Entry(nil, "wallet"))
+	}, Entry(nil, "awkward"), Entry(nil, "folded"), Entry(nil, "ledger"), Entry(nil, "relay"), Entry(nil, "routes"),
+		Entry(nil, "wallet"))
 
 	It("gives a suite that fails until it is filled in, and types that fit Quint's traces", func() {
-		// One test binary runs awkward as it was written, and the three echoes.
+		// One test binary runs awkward as it was written, and the echoes.
 		imports := ""
-		for _, spec := range []string{"awkward", "ledger", "relay"} {
+		for _, spec := range []string{"awkward", "folded", "ledger", "relay", "routes"} {
 			write(filepath.Join(filepath.Dir(model(spec)), "echo", "echo.go"), echo(read(model(spec))))
 			imports += fmt.Sprintf("import _ \"example.com/app/qcginkgo/cmd/qcginkgo/testdata/specs/%s/echo\"\n", spec)
 		}
 		dir := filepath.Dir(model("awkward"))
 		write(filepath.Join(dir, "echo_test.go"), "package awkward_test\n"+imports)
-		output, _ := run(strings.TrimPrefix(dir, module), "go", "test", "-vet=off", ".", "-ginkgo.no-color", "-ginkgo.seed=1")
+		output, _ := run(strings.TrimPrefix(dir, module),
+			"go", "test", "-vet=off", ".", "-ginkgo.no-color", "-ginkgo.seed=1")
 		Expect(output).To(ContainSubstring("TODO: start the application afresh"))
-		Expect(output).To(ContainSubstring("60 Passed | 20 Failed"))
+		Expect(output).To(ContainSubstring("101 Passed | 100 Failed"))
 		Expect(output).NotTo(ContainSubstring("[FAIL] echo"))
 	})
 })
@@ -135,9 +167,10 @@ func echo(source string) string {
 		{`^package \w+`, "package echo"},
 		{`DescribeModel\("`, `DescribeModel("echo `},
 		{`errors.New\(.*`, "errors.Join()"},
-		{`State\((".*"), func\(\) (.*) {\n.*`, "State($1, func() (x $2, err error) {\nerr = now.After.Decode($1, &x, " + variants + ")\nreturn"},
+		{`State\((".*"), func\(\) (.*) {\n.*`,
+			"State($1, func() (x $2, err error) {\nerr = now.After.Decode($1, &x, " + variants + ")\nreturn"},
 		{`Decode\("extensions", &x`, `Decode("extensions.round", &x.Round`}, // its other field is the action
-		{`GeneratedTraces`, "AfterStep(func(s Step) { now = s })\nRequireActions()\nGeneratedTraces"},
+		{`(\w+Traces)\(100\)`, "AfterStep(func(s Step) { now = s })\n$1(20)"},
 	} {
 		source = regexp.MustCompile(edit[0]).ReplaceAllString(source, edit[1])
 	}

@@ -62,6 +62,11 @@ func (p *plan) action(name string, uses []use) Action {
 	for _, u := range uses {
 		needed, hidden := p.needs(u)
 		a.Hidden, a.Covers = appendNew(a.Hidden, hidden...), appendNew(a.Covers, namesOf(u.covered())...)
+		for outer := u.outer; outer != nil; outer = outer.outer {
+			if outer.Changes && p.handlers.of(outer) != "" { // u has the label, which comes first
+				a.Covers = appendNew(a.Covers, outer.Name)
+			}
+		}
 		for _, f := range needed {
 			if !slices.ContainsFunc(a.Params, func(param Param) bool { return param.Name == f.Name }) {
 				a.Params = append(a.Params, Param{Field: f, Ambiguous: ambiguous(f.Name, p.pickNames)})
@@ -106,10 +111,12 @@ func (p *plan) needs(u use) (needed []ir.Field, hidden []string) {
 	}
 	for _, pick := range u.turn.top.picks() {
 		isImplied := slices.Contains(computedFrom, pick.Place) || u.isOfAnother(pick)
-		if slices.Contains(passed, pick.Place) || isImplied && !slices.Contains(direct, pick.Place) {
+		isSpare := isImplied && !slices.Contains(direct, pick.Place)
+		if isSpare || slices.Contains(passed, pick.Place) {
 			continue
 		}
-		if _, place := u.value(pick.Name); place == pick.Place {
+		_, place := u.value(pick.Name)
+		if place == pick.Place {
 			needed = append(needed, pick.Field)
 		} else {
 			hidden = append(hidden, "one of the picks called "+pick.Name)
@@ -205,8 +212,11 @@ func isUnclear(uses []use) bool {
 				branches = append(branches, c.Branches...)
 			}
 		}
+		if branches == nil {
+			continue
+		}
 		shown, taken := fmt.Sprint(namesOf(u.turn.calls), picks), fmt.Sprint(branches, namesOf(u.covered()))
-		if before, ok := seen[shown]; ok && before != taken && branches != nil {
+		if before, ok := seen[shown]; ok && before != taken {
 			return true
 		}
 		seen[shown] = taken

@@ -16,6 +16,8 @@ type plan struct {
 	scripted []route
 	handlers handlers
 
+	// dispatches is set if step calls an action on every route, and not always the same.
+	dispatches bool
 	// callers has the names that call each name on a step, and callees the reverse.
 	callers, callees map[string][]string
 	// scriptedNames has the calls that runs make themselves.
@@ -35,6 +37,7 @@ func newPlan(spec *ir.Outline) *plan {
 			p.callees[c.outer.Name] = appendNew(p.callees[c.outer.Name], c.Name)
 		}
 	}
+	p.dispatches = dispatches(p.steps)
 	p.addNames(p.starts)
 	p.addNames(p.steps)
 	for _, run := range spec.Runs {
@@ -48,6 +51,21 @@ func newPlan(spec *ir.Outline) *plan {
 	}
 	p.chooseForSteps()
 	return p
+}
+
+func dispatches(steps []route) bool {
+	var firsts []string
+	for _, r := range steps {
+		var parts []*call
+		for _, step := range r[0].inner {
+			parts = append(parts, step.parts()...)
+		}
+		if parts == nil {
+			return false
+		}
+		firsts = appendNew(firsts, parts[0].Name)
+	}
+	return len(firsts) > 1
 }
 
 func (p *plan) addNames(routes []route) {
@@ -91,11 +109,11 @@ func (p *plan) chooseForSteps() {
 // that do one thing, and do it to one state.
 func (p *plan) wanted(c *call) (calls []*call) {
 	parts := c.parts()
-	isStep := c.outer.outer == nil && slices.Contains(p.callers[c.Name], "")
-	isHollow := !c.Changes && (isStep || p.isWrapper(c))
+	isStep := slices.Contains(p.callers[c.Name], "")
+	isHollow := isStep && p.dispatches || !c.Changes && (isStep || p.isWrapper(c))
 	switch {
 	case parts == nil && c.Continued:
-		if c.outer.outer == nil && c.chooses() {
+		if isStep && c.chooses() {
 			return nil // a handler for all of step would run in place of the others
 		}
 	case parts != nil && (c.chooses() || c.spans || isHollow):

@@ -32,7 +32,11 @@ func (p *plan) addRun(run ir.Run, needsHandlers bool) (obstacle string) {
 	}
 	more := slices.Clone(p.handlers)
 	for _, top := range slices.Concat(routes...) {
-		for _, part := range top.parts() {
+		parts := top.parts()
+		if parts == nil { // a step that calls only a guard still needs a handler
+			parts = slices.DeleteFunc(slices.Clone(top.inner), func(c *call) bool { return c.Kind != itf.Guard })
+		}
+		for _, part := range parts {
 			more = appendNew(more, namesOf(p.lacking(part))...)
 		}
 	}
@@ -43,7 +47,8 @@ func (p *plan) addRun(run ir.Run, needsHandlers bool) (obstacle string) {
 	}
 	sameCalls := func(a, b turn) bool { return slices.Equal(a.calls, b.calls) }
 	earlier := slices.Concat(p.steps, p.scripted)
-	if len(more) > len(p.handlers) && !slices.EqualFunc(p.handlers.allTurns(earlier), more.allTurns(earlier), sameCalls) {
+	isNew := len(more) > len(p.handlers)
+	if isNew && !slices.EqualFunc(p.handlers.allTurns(earlier), more.allTurns(earlier), sameCalls) {
 		return "its handlers would run in place of others, so it needs a container of its own"
 	}
 	p.handlers, p.scripted = more, append(p.scripted, routes...)

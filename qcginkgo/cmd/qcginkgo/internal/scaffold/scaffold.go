@@ -93,7 +93,7 @@ func (g *goTypes) handler(a outline.Action) handler {
 		if param.Optional {
 			h.Optional = append(h.Optional, name)
 		}
-		if param.Optional && !isOption(param.Type) {
+		if param.Optional && !strings.HasPrefix(typ, "*") {
 			typ = "*" + typ
 		}
 		params, names = append(params, name+" "+typ), append(names, strconv.Quote(param.Name))
