@@ -118,13 +118,13 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 			write(golden, got)
 		}
 		Expect(got).To(Equal(read(golden)))
-	}, Entry(nil, "awkward"), Entry(nil, "folded"), Entry(nil, "ledger"), Entry(nil, "relay"), Entry(nil, "routes"),
-		Entry(nil, "wallet"))
+	}, Entry(nil, "awkward"), Entry(nil, "ledger"), Entry(nil, "relay"), Entry(nil, "routes"),
+		Entry(nil, "unbound"), Entry(nil, "wallet"))
 
 	It("gives a suite that fails until it is filled in, and types that fit Quint's traces", func() {
 		// One test binary runs awkward as it was written, and the echoes.
 		imports := ""
-		for _, spec := range []string{"awkward", "folded", "ledger", "relay", "routes"} {
+		for _, spec := range []string{"awkward", "ledger", "relay", "routes"} {
 			write(filepath.Join(filepath.Dir(model(spec)), "echo", "echo.go"), echo(read(model(spec))))
 			imports += fmt.Sprintf("import _ \"example.com/app/qcginkgo/cmd/qcginkgo/testdata/specs/%s/echo\"\n", spec)
 		}
@@ -133,10 +133,12 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 		output, _ := run(strings.TrimPrefix(dir, module),
 			"go", "test", "-vet=off", ".", "-ginkgo.no-color", "-ginkgo.seed=1")
 		Expect(output).To(ContainSubstring("TODO: start the application afresh"))
-		Expect(output).To(ContainSubstring("101 Passed | 100 Failed"))
+		Expect(output).To(ContainSubstring("81 Passed | 100 Failed"))
 		Expect(output).NotTo(ContainSubstring("[FAIL] echo"))
 	})
 })
+
+var opensModule = regexp.MustCompile(`(?m)^module `) // which a fragment does not
 
 // specs lists the repository's different specs, relative to its root.
 func specs() (files []string) {
@@ -145,9 +147,9 @@ func specs() (files []string) {
 		if err == nil && d.IsDir() && (d.Name() == "node_modules" || d.Name() == ".git") {
 			return fs.SkipDir
 		}
-		whole := !strings.Contains(path, "/internal/") // the library's own are parts of a module
-		if whole && strings.HasSuffix(path, ".qnt") {
-			if text := read(filepath.Join(root, path)); !seen[text] {
+		if strings.HasSuffix(path, ".qnt") {
+			text := read(filepath.Join(root, path))
+			if !seen[text] && opensModule.MatchString(text) {
 				seen[text], files = true, append(files, path)
 			}
 		}

@@ -1,14 +1,15 @@
 /// Steps whose handlers are not the ones after which Quint would name them.
 module tank {
+  const START: int
   var level: int
-  action start = level' = 0
+  action start = level' = START
   action keep = level' = level
   action fill(litres: int): bool = level' = level + litres
 }
 
 module routes {
-  import tank as L
-  import tank as R
+  import tank(START = 0) as L
+  import tank(START = 5) as R
 
   type Shelf = { stock: int, sold: int }
   var shelf: Shelf
