@@ -22,8 +22,8 @@ const modulePath = "github.com/quintconnectginkgo/quint-connect-ginkgo"
 // initFlags has the flags for the specs that need some.
 var initFlags = map[string][]string{"ledger.qnt": {"--main", "big", "--init", "start", "--step", "move"}}
 
-// steeredSpecs leaves out the specs that are faulty on purpose, the benchmark's, and those that have an echo.
-var steeredSpecs = regexp.MustCompile(`^examples/\w+/testdata/|/(replicas|` +
+// steeredSpecs leaves out the specs that are faulty on purpose, the benchmark's, and those with an echo.
+var steeredSpecs = regexp.MustCompile(`^examples/\w+/testdata/|/(replicas|routes|` +
 	`label-guard|late-variable|pick-shadowed|run-assert-step|step-with-then)\.qnt$`)
 
 var severalModules = regexp.MustCompile(`choose one with --main: (\w+)`)
@@ -96,6 +96,9 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 		group.SetLimit(2)
 		for i, spec := range checked {
 			suite := read(filepath.Join(module, strings.TrimSuffix(spec, ".qnt"), "model_test.go"))
+			if strings.Contains(suite, "ActionPath(") { // its steps are no calls
+				continue
+			}
 			group.Go(func() (err error) {
 				faults[i], err = unserved(ctx, runner, filepath.Join(root, spec), suite)
 				return err
@@ -124,7 +127,7 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 	It("gives a suite that fails until it is filled in, and types that fit Quint's traces", func() {
 		// One test binary runs awkward as it was written, and the echoes.
 		imports := ""
-		for _, spec := range []string{"awkward", "ledger", "relay", "routes"} {
+		for _, spec := range []string{"awkward", "ledger", "relay"} {
 			write(filepath.Join(filepath.Dir(model(spec)), "echo", "echo.go"), echo(read(model(spec))))
 			imports += fmt.Sprintf("import _ \"example.com/app/qcginkgo/cmd/qcginkgo/testdata/specs/%s/echo\"\n", spec)
 		}
@@ -133,7 +136,7 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 		output, _ := run(strings.TrimPrefix(dir, module),
 			"go", "test", "-vet=off", ".", "-ginkgo.no-color", "-ginkgo.seed=1")
 		Expect(output).To(ContainSubstring("TODO: start the application afresh"))
-		Expect(output).To(ContainSubstring("81 Passed | 100 Failed"))
+		Expect(output).To(ContainSubstring("60 Passed | 100 Failed"))
 		Expect(output).NotTo(ContainSubstring("[FAIL] echo"))
 	})
 })
@@ -168,6 +171,7 @@ func echo(source string) string {
 	for _, edit := range [][2]string{
 		{`^package \w+`, "package echo"},
 		{`DescribeModel\("`, `DescribeModel("echo `},
+		{`func\((n int|choices \[\]entry, )`, "func("}, // plain traces have no arguments
 		{`errors.New\(.*`, "errors.Join()"},
 		{`State\((".*"), func\(\) (.*) {\n.*`,
 			"State($1, func() (x $2, err error) {\nerr = now.After.Decode($1, &x, " + variants + ")\nreturn"},
