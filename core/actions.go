@@ -3,12 +3,20 @@ package core
 import (
 	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
 
-// actionsByName checks that the driver can start, and has one handler for each name.
-func (d *Driver) actionsByName() (map[string]*Handler, error) {
+// handlers are those of a driver, by the names of their actions.
+type handlers struct {
+	driver *Driver
+	byName map[string]*Handler
+}
+
+// handlers checks that the driver can start, and has one handler for each name.
+func (d *Driver) handlers() (*handlers, error) {
 	if d.Init.Do == nil {
 		return nil, fmt.Errorf("%w: nothing starts the application; declare Init", ErrNoInit)
 	}
@@ -19,23 +27,29 @@ func (d *Driver) actionsByName() (map[string]*Handler, error) {
 			return nil, fmt.Errorf("%w: the action %q has two handlers%s",
 				ErrDuplicate, h.Name, declaredAt(other.At, h.At))
 		}
-		if h.Do != nil {
+		if h.Do != nil && h.Name != "" {
 			byName[h.Name] = h
 		}
 	}
-	return byName, nil
+	return &handlers{d, byName}, nil
 }
 
-// handlerFor returns the handler of a step, or why it has none.
-func (r *Run) handlerFor(step *Step) (*Handler, error) {
+// ofLabel returns the handler of a step that has no calls, or nil.
+func (h *handlers) ofLabel(step *Step) *Handler {
 	if step.Index == 0 {
-		return &r.driver.Init, nil
+		return &h.driver.Init
 	}
-	h := r.actions[step.Action]
-	if h == nil || step.Action == "" {
-		return nil, &StepError{Step: step.Index, Err: r.driver.unhandled(*step)}
+	return h.byName[step.Action]
+}
+
+// ofCall returns the handler that has the longest end of a call's name, or nil.
+func (h *handlers) ofCall(name string) *Handler {
+	for more := true; more; _, name, more = strings.Cut(name, "::") {
+		if handler, ok := h.byName[name]; ok {
+			return handler
+		}
 	}
-	return h, nil
+	return nil
 }
 
 // checkNotAllInit catches the labels that some versions of Quint write.
@@ -44,7 +58,7 @@ func (v View) checkNotAllInit(steps []Step) error {
 	if len(steps) == 1 || v.ActionFrom != nil || slices.ContainsFunc(steps, named) {
 		return nil
 	}
-	cause := "older Quint does that when step has no any { ... }: put step's actions in one and record again"
+	cause := "older Quint does that when step has no any { ... }: record the trace again with qcginkgo record"
 	if v.ActionPath != "" {
 		cause = fmt.Sprintf("no action of the spec updates %s", v.ActionPath)
 	}
@@ -58,24 +72,61 @@ func (d *Driver) unhandled(s Step) error {
 		return fmt.Errorf("%w: %s is empty here; make every action of the spec set it",
 			ErrAnonymousAction, d.View.ActionPath)
 	case s.Action == "" && s.After.Action.Kind() == itf.Absent:
-		return fmt.Errorf("%w: the trace does not say which action each step took. Record it with quint run --mbt; "+
+		return fmt.Errorf("%w: the trace does not say which action each step took. Record it with qcginkgo record; "+
 			"or, if the spec keeps its last action in a variable, add ActionPath (and NondetPath for the picks); "+
 			"or work the action out with ActionFrom%s", ErrNoActions, choreoHint(s.After))
 	case s.Action == "":
 		return fmt.Errorf("%w: Quint gave this step no name, "+
-			"because it took a branch of an any { ... } that is not a named action. "+
-			"Rewrite any { all { x' = 1 } } as action setX = all { x' = 1 } and any { setX }, "+
-			"also where the any is inside another action", ErrAnonymousAction)
-	}
-	var names []string
-	for _, h := range d.Actions {
-		names = append(names, h.Name)
+			"because it took a branch of an any { ... } that is not a named action; %s", ErrAnonymousAction, lacksCalls)
 	}
 	hint := choreoHint(s.After)
 	if hint == "" && s.Action == "step" {
-		hint = "; a step with no any { ... } of named actions is labelled step, " +
-			"and ActionPath or ActionFrom can tell its cases apart"
+		hint = "; a step with no any { ... } of named actions is labelled step, and " + lacksCalls
 	}
 	return fmt.Errorf("%w: nothing handles %q%s; declare Action(%q, ...)%s",
-		ErrUnknownAction, s.Action, DidYouMean(s.Action, names), s.Action, hint)
+		ErrUnknownAction, s.Action, DidYouMean(s.Action, d.actionNames()), s.Action, hint)
+}
+
+// lacksCalls is the advice where a trace has only Quint's own labels and picks.
+const lacksCalls = "this trace lacks the calls and their arguments, which qcginkgo record keeps; " +
+	"if the spec cannot be steered, use ActionPath or ActionFrom"
+
+func (d *Driver) actionNames() (names []string) {
+	for _, h := range d.Actions {
+		names = append(names, h.Name)
+	}
+	return names
+}
+
+// unhandledCalls is the error for a step none of whose calls has a handler.
+func (d *Driver) unhandledCalls(s Step) error {
+	var names []string
+	likeliest := ""
+	for c := range itf.AllCalls(s.OwnCalls()) {
+		quoted := strconv.Quote(c.Name)
+		if c.Continued || slices.Contains(names, quoted) {
+			continue
+		}
+		names = append(names, quoted)
+		if likeliest == "" && c.Kind != itf.Guard {
+			likeliest = c.Name
+		}
+	}
+	if likeliest == "" {
+		return d.unnamedChange(s)
+	}
+	return fmt.Errorf("%w: nothing handles %s%s; declare Action(%q, ...)%s", ErrUnknownAction,
+		strings.Join(names, " or "), DidYouMean(likeliest, d.actionNames()), likeliest, choreoHint(s.After))
+}
+
+// unnamedChange is the error for a step that does its work outside of any call but those to guards.
+func (d *Driver) unnamedChange(s Step) error {
+	for c := range itf.AllCalls(s.After.Calls) {
+		if !c.Continued {
+			return fmt.Errorf("%w: nothing handles %q%s; declare Action(%[2]q, ...)",
+				ErrUnknownAction, c.Name, DidYouMean(c.Name, d.actionNames()))
+		}
+	}
+	return fmt.Errorf("%w: this step changes the state and calls no action; "+
+		"handle the action around it, if there is one, or work the action out with ActionFrom", ErrAnonymousAction)
 }

@@ -27,7 +27,7 @@ func (r Result) Cause() string {
 	if d.Step >= len(r.Steps) {
 		return "a failure before the first step"
 	}
-	action := r.Steps[d.Step].Action
+	action := cmp.Or(r.Steps[d.Step].Action, "a step that calls nothing")
 	if d.Err != nil {
 		return cmp.Or(d.In, action) + " fails: " + withoutParticulars(firstLine(d.Err))
 	}

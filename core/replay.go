@@ -28,10 +28,10 @@ func Replay(ctx context.Context, d *Driver, trace *itf.Trace) (Result, error) {
 // Run is a replay that its caller feeds with steps, and advances one at a time.
 // Result, InFlight and Halt may be called while another goroutine replays.
 type Run struct {
-	driver  *Driver
-	actions map[string]*Handler
-	plan    *plan
-	started atomic.Bool // Init has succeeded, and Halt has not been called
+	driver   *Driver
+	handlers *handlers
+	plan     *plan
+	started  atomic.Bool // Init has succeeded, and Halt has not been called
 
 	lock    sync.Mutex
 	result  Result
@@ -44,55 +44,47 @@ func NewRun(d *Driver) *Run { return &Run{driver: d} }
 // Load feeds the run with all the steps of a trace.
 func (r *Run) Load(trace *itf.Trace) {
 	steps, err := r.driver.View.Steps(trace)
-	r.feed(steps, err)
+	r.feed(steps, 0, err)
 }
 
 // Feed gives the run the steps that follow those it has taken, in place of any
-// that it was given before, and numbers them. If the driver does not fit one of
+// that it was given before, and numbers them. They are as [View.Steps] gives
+// them, with all the states of each call. If the driver does not fit one of
 // them, the run fails at once.
 func (r *Run) Feed(steps ...Step) {
 	result := r.Result()
 	if !result.Failed() && len(steps) > 0 {
-		r.feed(slices.Concat(result.Steps[:result.Agreed], steps), nil)
+		r.feed(slices.Concat(result.Steps[:result.Agreed], steps), result.Agreed, nil)
 	}
 }
 
 // feed makes steps all that the run knows, unless there was an error in getting them.
-func (r *Run) feed(steps []Step, err error) {
+// Those before from were admitted earlier.
+func (r *Run) feed(steps []Step, from int, err error) {
 	if err == nil {
-		err = r.admit(steps)
+		steps, err = r.admit(steps, from)
 	}
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	r.result.Steps, r.result.Err = steps, err
 }
 
-// admit checks that the driver fits the steps, and notes the picks that their handlers take.
-func (r *Run) admit(steps []Step) (err error) {
-	if r.actions == nil {
-		r.actions, err = r.driver.actionsByName()
+// admit gives the steps their handlers, and checks that the driver fits them.
+func (r *Run) admit(steps []Step, from int) (_ []Step, err error) {
+	if r.handlers == nil {
+		r.handlers, err = r.driver.handlers()
 	}
 	if err != nil {
-		return err
+		return steps, err
 	}
-	if err := r.driver.View.checkNotAllInit(steps); err != nil {
-		return err
-	}
-	for i := range steps {
-		steps[i].Index = i
-		h, err := r.handlerFor(&steps[i])
-		if err != nil {
-			return err
-		}
-		steps[i].Taken = h.Picks
-	}
-	if r.plan == nil {
+	steps, err = r.handlers.dispatch(steps, from)
+	if err == nil && r.plan == nil {
 		r.plan, err = newPlan(r.driver, &steps[0])
 	}
 	if err != nil {
-		return err
+		return steps, err
 	}
-	return r.plan.checkFits(steps)
+	return steps, r.plan.checkFits(steps)
 }
 
 // Next takes one step and compares the state. It reports whether it did: there

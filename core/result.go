@@ -34,11 +34,23 @@ func (r Result) FailedAt() (step int, ok bool) {
 	return 0, false
 }
 
-// Coverage counts the actions of the steps that agreed.
+// FailedState is like [Result.FailedAt], but returns an index of [itf.Trace.States]:
+// that of the step's last state.
+func (r Result) FailedState() (state int, ok bool) {
+	step, ok := r.FailedAt()
+	if !ok {
+		return 0, false
+	}
+	return r.Steps[step].State, true
+}
+
+// Coverage counts, by name, the handlers that ran in the steps that agreed.
 func (r Result) Coverage() map[string]int {
 	counts := map[string]int{}
 	for i := 1; i < r.Agreed; i++ {
-		counts[r.Steps[i].Action]++
+		for part := range r.Steps[i].Parts() {
+			counts[part.Action]++
+		}
 	}
 	return counts
 }

@@ -80,12 +80,12 @@ func (c *claim) nowhere(step *Step) Difference {
 
 // checkOtherResults fails if the step gives a new value to a part that only
 // another action's Returns accounts for, since nothing would check that value.
-func (p *plan) checkOtherResults(step *Step, h *Handler) error {
+func (p *plan) checkOtherResults(step *Step) error {
 	if p.returns == nil || step.Index == 0 {
 		return nil
 	}
 	for _, c := range p.claims {
-		if c.role != returned || c.isAlsoClaimed(p.returns[h]) {
+		if c.role != returned || p.isChecked(c, step) {
 			continue
 		}
 		value, isNew := p.newValue(c, step)
@@ -96,6 +96,22 @@ func (p *plan) checkOtherResults(step *Step, h *Handler) error {
 		}
 	}
 	return nil
+}
+
+// isChecked reports whether anything checks the value that a step leaves in c's part.
+func (p *plan) isChecked(c *claim, step *Step) bool {
+	for part := range step.Parts() {
+		if c.isAlsoClaimed(p.returns[part.handler]) && (part.State == step.State || c.isSameIn(part.After, step.After)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (c *claim) isSameIn(a, b itf.State) bool {
+	inA, _ := c.alone(a) // a path that finds nothing gives Absent
+	inB, _ := c.alone(b)
+	return inA.Equal(inB)
 }
 
 // newValue returns a claim's part after a step, and whether it is new. Actions

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// turn is the taking of one step: its handler, AfterStep, and the comparison.
+// turn is the taking of one step: its handlers, AfterStep, and the comparison.
 type turn struct {
 	run  *Run
 	step *Step
@@ -21,54 +21,65 @@ func (t *turn) failed() bool { return t.divergence != nil || t.err != nil }
 
 func (t *turn) take(ctx context.Context) {
 	defer t.catch()
-	d, plan := t.run.driver, t.run.plan
 	if t.stopped(ctx) {
 		return
 	}
-	h, _ := t.run.handlerFor(t.step) // it was found when the step was fed
-	name := t.step.Action
-	if t.step.Index == 0 {
-		name = "Init"
-	}
-	result := t.call(ctx, h, name)
-	if t.failed() {
-		return
-	}
-	if t.step.Index == 0 {
-		t.run.started.Store(true)
-	}
-	if t.stopped(ctx) {
-		return
-	}
-	t.in = "a comparison"
-	wrongResult, err := plan.compareResult(&d.Codec, t.step, h, result)
-	if err != nil {
-		t.err = &StepError{Step: t.step.Index, Err: err}
-		return
-	}
-	if d.AfterStep.Do != nil {
-		t.call(ctx, &d.AfterStep, "AfterStep")
+	var wrongResults []Difference
+	for part := range t.step.Parts() {
+		wrongResults = append(wrongResults, t.act(ctx, part)...)
 		if t.failed() {
 			return
 		}
+	}
+	t.compareState(ctx, wrongResults)
+	if !t.failed() {
+		t.err = t.run.plan.checkOtherResults(t.step)
+	}
+}
+
+// act runs one of the step's handlers and AfterStep, and returns what is wrong with the handler's result.
+func (t *turn) act(ctx context.Context, part *Step) []Difference {
+	d, h := t.run.driver, part.handler
+	name := part.Action
+	if part.Index == 0 {
+		name = "Init"
+	}
+	result := t.call(ctx, h, name, part)
+	if t.failed() {
+		return nil
+	}
+	if part.Index == 0 {
+		t.run.started.Store(true)
+	}
+	if t.stopped(ctx) {
+		return nil
+	}
+	t.in = "a comparison"
+	wrongResult, err := t.run.plan.compareResult(&d.Codec, part, h, result)
+	if err != nil {
+		t.err = &StepError{Step: part.Index, Err: err}
+		return nil
+	}
+	if d.AfterStep.Do != nil {
+		t.call(ctx, &d.AfterStep, "AfterStep", part)
+		if t.failed() {
+			return nil
+		}
 		t.run.running(h)
 	}
-	t.compareState(ctx, wrongResult)
-	if !t.failed() {
-		t.err = plan.checkOtherResults(t.step, h)
-	}
+	return wrongResult
 }
 
 func (t *turn) halt(ctx context.Context) {
 	defer t.catch()
-	t.call(ctx, &t.run.driver.Halt, "Halt")
+	t.call(ctx, &t.run.driver.Halt, "Halt", t.step)
 }
 
 // call runs a handler, and records its failure.
-func (t *turn) call(ctx context.Context, h *Handler, name string) any {
+func (t *turn) call(ctx context.Context, h *Handler, name string, step *Step) any {
 	t.in = name
 	t.run.running(h)
-	result, err := h.Do(ctx, *t.step)
+	result, err := h.Do(ctx, *step)
 	if errors.Is(err, ErrPick) {
 		t.err = &StepError{Step: t.step.Index, Err: err}
 	} else if err != nil && !t.stopped(ctx) {

@@ -11,7 +11,7 @@ import (
 )
 
 // View says where a trace keeps its variables, actions and picks. The zero View
-// reads what quint run --mbt writes.
+// reads its calls, or else what quint run --mbt writes.
 type View struct {
 	// StatePath addresses a record whose fields stand as variables. The other
 	// paths, here and in the driver, are read after it is applied.
@@ -26,7 +26,12 @@ type View struct {
 	ActionFrom func(step Step) (string, itf.Picks, error)
 }
 
-// Steps returns the steps of a trace. Their Action is empty where it is unknown.
+// ReadsCalls reports whether the actions are those of a trace's calls, where it has them.
+func (v View) ReadsCalls() bool {
+	return v.ActionPath == "" && v.NondetPath == "" && v.ActionFrom == nil
+}
+
+// Steps returns a step for each state of a trace. Their Action is empty where it is unknown.
 // With a [StepError], the view is applied only to the steps before it.
 func (v View) Steps(trace *itf.Trace) ([]Step, error) {
 	states, err := usableStates(trace)
@@ -41,7 +46,8 @@ func (v View) Steps(trace *itf.Trace) ([]Step, error) {
 	isLasso := states[0].Vars.Field("__InLoop").Kind() != itf.Absent
 	for i := range states {
 		s, state := &steps[i], &states[i]
-		s.Index, s.Action, s.Picks, s.After = i, state.Action.Str(), state.Picks, *state
+		s.Index, s.State, s.Action, s.Picks, s.After = i, i, state.Action.Str(), state.Picks, *state
+		s.hasCalls = trace.HasCalls && v.ReadsCalls()
 		if isLasso {
 			s.After.Vars = withoutLoopVariables(state.Vars)
 		}

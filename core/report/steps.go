@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,33 +18,71 @@ const (
 	pickWidth  = 60
 )
 
-// Step returns a step as a call, such as `pay(owner: "ada", amount: 20)`.
-// It shows the picks that the handler takes, or else all that were made.
+// Step returns a step as its calls, such as `pay(owner: "ada", amount: 20)`.
+// These are the calls that have handlers, or else all that the trace has.
 func Step(step core.Step) string {
-	var picks []string
-	show := func(name string, v itf.Value) {
-		if v.Kind() != itf.Absent {
-			picks = append(picks, name+": "+v.Brief(pickWidth))
-		}
+	var calls []string
+	for part := range step.Parts() {
+		calls = append(calls, handled(*part))
 	}
-	for _, name := range step.Taken {
-		v, _ := step.Lookup(name) // the replay reports a name that is no pick
-		show(name, v)
-	}
-	if len(picks) < max(len(step.Taken), 1) {
-		picks = nil
-		for name, v := range step.Picks.All() {
-			show(name, v)
-		}
-	}
-	text := step.Action
-	if text == "" {
-		text = "?"
-	}
-	if picks != nil {
-		text += "(" + strings.Join(picks, ", ") + ")"
+	text := strings.Join(calls, ", ")
+	switch {
+	case calls != nil:
+	case !step.HasCalls():
+		text = handled(step)
+	default:
+		text = cmp.Or(unhandled(step), "(no call)")
 	}
 	return Clip(plain(text), lineWidth)
+}
+
+// handled returns the call that one handler stands for.
+func handled(step core.Step) string {
+	name := cmp.Or(step.Action, "?")
+	if step.Call != nil {
+		name = step.Call.Name
+	}
+	return call(name, step.Used())
+}
+
+// unhandled returns a step's own calls. The first also shows the picks of the step action, if it has no arguments.
+func unhandled(step core.Step) string {
+	calls := slices.Clone(step.OwnCalls())
+	if len(calls) == 0 {
+		return ""
+	}
+	outermost := step.After.Calls[0]
+	if len(calls[0].Args) == 0 && calls[0].Name != outermost.Name {
+		calls[0].Picks = slices.Concat(outermost.Picks, calls[0].Picks)
+	}
+	return nested(calls)
+}
+
+// nested returns calls, each followed by those that it makes, in braces.
+func nested(calls []itf.Call) string {
+	texts := make([]string, len(calls))
+	for i, c := range calls {
+		values := slices.Concat(c.Args, c.Picks)
+		texts[i] = call(c.Name, values)
+		if c.Continued {
+			texts[i] = "..." + texts[i]
+		}
+		if len(c.Calls) > 0 {
+			texts[i] += " { " + nested(c.Calls) + " }"
+		}
+	}
+	return strings.Join(texts, ", ")
+}
+
+func call(name string, values []itf.Named) string {
+	if len(values) == 0 {
+		return name
+	}
+	texts := make([]string, len(values))
+	for i, v := range values {
+		texts[i] = v.Name + ": " + v.Value.Brief(pickWidth)
+	}
+	return name + "(" + strings.Join(texts, ", ") + ")"
 }
 
 // stepRows lists the steps up to the marked one.

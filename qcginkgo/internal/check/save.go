@@ -124,7 +124,7 @@ func writePage(r record) (savedFile, error) {
 	if err != nil {
 		return savedFile{}, err
 	}
-	steps, _ := settings.View.Steps(trace) // the failure's text has the error
+	steps, _ := r.entry.table.driver().Steps(trace) // the failure's text has the error
 	if r.Failure.Step >= len(steps) {
 		return savedFile{}, nil
 	}

@@ -104,12 +104,17 @@ func (s *Scope) bind(f Function, picks []string) (*bound, error) {
 	return &bound{f, params, s.Context}, nil
 }
 
-// picks returns the names of the picks that the function takes.
+// picks returns the names of the picks that the function takes, or nil if it takes them only through a Step.
 func (b *bound) picks() (names []string) {
+	takesStep := false
 	for _, p := range b.params {
+		takesStep = takesStep || p.typ == stepType
 		if p.pick != "" && p.pick != "_" {
 			names = append(names, p.pick)
 		}
+	}
+	if names == nil && !takesStep {
+		return []string{}
 	}
 	return names
 }
