@@ -132,6 +132,9 @@ func (l *literals) compose(v itf.Value, parts []string) string {
 		return constructor(&l.tags, v.Tag()) + "(" + parts[0] + ")"
 	}
 	operator := map[itf.Kind]string{itf.Set: "Set", itf.Map: "Map", itf.Tuple: "Tup", itf.Record: "Rec"}[v.Kind()]
+	if len(parts) > longestList && (v.Kind() == itf.Set || v.Kind() == itf.Map) {
+		return "listed" + operator + "(" + l.list(parts) + ")"
+	}
 	return operator + "(" + strings.Join(parts, ", ") + ")"
 }
 

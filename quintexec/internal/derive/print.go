@@ -63,7 +63,7 @@ func (k *pick) print(p *printer) string {
 func nondet(name string, slot int, spans bool, set, body string) string {
 	recorded := slotName(slot)
 	if spans {
-		recorded, body = scratch, all(note(slot, name), body)
+		recorded, body = scratch+scratch, all(note(slot, name), body) // the set may read scratch itself
 	}
 	return fmt.Sprintf("nondet %s = oneOf(%s); val %s = %s; %s", recorded, set, name, recorded, body)
 }

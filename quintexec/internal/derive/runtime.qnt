@@ -7,6 +7,8 @@ type Open[a] = (a)
 pure val opened: Open[int] = 0
 
 pure def joined(lists) = lists.foldl([], (whole, list) => whole.concat(list))
+pure def listedSet(list) = list.foldl(Set(), (whole, x) => whole.union(Set(x)))
+pure def listedMap(list) = list.foldl(Map(), (whole, pair) => whole.put(pair._1, pair._2))
 
 pure def unpack(words, base, perWord) =
   val powers = range(0, perWord).foldl([], (list, i) => list.append(base ^ i))
