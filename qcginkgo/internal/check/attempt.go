@@ -115,6 +115,8 @@ func (a *Attempt) takeIn(trace *Trace) {
 func (a *Attempt) endWithoutTrace() *Raised {
 	t, at := a.trace, a.entry.table.Call.At
 	switch {
+	case t.logs != nil:
+		return a.endRecorded()
 	case t.PassedOver != "":
 		a.host.Notice(t.PassedOver)
 		return &Raised{Ending: Skipped, Message: t.PassedOver, At: at}
@@ -178,7 +180,7 @@ func (a *Attempt) AfterFailure(ctx context.Context, ending Ending, message strin
 // publish leaves the attempt's record. A later one replaces it.
 func (a *Attempt) publish(outcome Outcome, f *failure) {
 	r := record{Seed: a.overrides.Seed, Actions: outcome.Coverage(), Fitted: outcome.Fitted, Failure: f}
-	r.Started = outcome.Agreed > 0
+	r.Started, r.Logs = outcome.Agreed > 0, tallyLogs(a.trace.logs)
 	// A whole variable always fits, and would only make every record longer.
 	maps.DeleteFunc(r.Fitted, func(path string, _ bool) bool { return !strings.ContainsAny(path, ".[") })
 	if a.run.Load() != nil {

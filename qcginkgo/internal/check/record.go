@@ -25,6 +25,7 @@ type record struct {
 	Started bool            `json:",omitempty"`
 	Short   bool            `json:",omitempty"`
 	Fitted  map[string]bool `json:",omitempty"`
+	Logs    logTally        `json:",omitzero"`
 	Failure *failure        `json:",omitempty"`
 
 	entry   *Entry

@@ -52,6 +52,8 @@ type Trace struct {
 	Finding string
 	// PassedOver, if not empty, is why the entry is skipped.
 	PassedOver string
+	// logs has the verdicts on recorded runs, which stand in place of a trace.
+	logs []judgedLog
 }
 
 // hash is the same for equal traces.

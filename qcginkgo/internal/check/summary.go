@@ -66,6 +66,7 @@ func (s summary) String() string {
 	rows := []report.Row{
 		{Label: "seed", Text: strings.Join(seeds, ", ")},
 		{Label: "traces", Text: s.size(steps)},
+		{Label: "recorded", Text: s.logs()},
 		{Label: "actions", Text: strings.Join(taken, ", ")},
 		{Label: "never used", Text: strings.Join(unused, ", ")},
 		{Label: "not judged", Text: strings.Join(s.unjudged, "; ")},
@@ -94,6 +95,9 @@ func (s summary) size(steps int) string {
 		if r.skipped {
 			skipped++
 		}
+	}
+	if traces == 0 && s.logs() != "" {
+		return ""
 	}
 	text := fmt.Sprintf("%d (%d distinct), %s", traces, len(distinct), plural(steps, "step"))
 	if short > 0 {

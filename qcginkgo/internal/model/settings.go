@@ -46,6 +46,7 @@ const (
 	OnGenerated
 	OnCommitted
 	OnScripted
+	OnRecorded
 	OnVerify
 	OnInit
 	OnAction
@@ -53,11 +54,11 @@ const (
 	OnReturns
 	OnScan
 
-	OnModelOrSource = OnModel | OnGenerated | OnCommitted | OnScripted | OnVerify
+	OnModelOrSource = OnModel | OnGenerated | OnCommitted | OnScripted | OnRecorded | OnVerify
 )
 
 var placeNames = [...]string{
-	"DescribeModel", "GeneratedTraces", "CommittedTraces", "ScriptedRun", "Verify",
+	"DescribeModel", "GeneratedTraces", "CommittedTraces", "ScriptedRun", "RecordedRuns", "Verify",
 	"Init", "Action", "State", "Returns", "Scan",
 }
 

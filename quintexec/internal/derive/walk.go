@@ -23,8 +23,8 @@ type walker struct {
 	values  map[*pick]itf.Value
 	used    []*pick
 	refused []*frame
-	// repeats is set if the route has a reps.
-	repeats bool
+	// repeats is set if the route has a reps, and redecides if a decision lies in one.
+	repeats, redecides bool
 	// lost is set if a note is missing.
 	lost bool
 }
@@ -212,7 +212,9 @@ func (r repetition) walk(w *walker) {
 		if i > 0 {
 			w.shift()
 		}
+		decided := len(w.route)
 		r.body.walk(w)
+		w.redecides = w.redecides || len(w.route) > decided
 	}
 }
 
