@@ -88,8 +88,8 @@ func (d *Driver) unhandled(s Step) error {
 }
 
 // lacksCalls is the advice where a trace has only Quint's own labels and picks.
-const lacksCalls = "this trace lacks the calls and their arguments, which qcginkgo record keeps; " +
-	"if the spec cannot be steered, use ActionPath or ActionFrom"
+const lacksCalls = "this trace has only Quint's own labels and picks. " +
+	"For calls and their arguments, record it with qcginkgo record; if the spec cannot be steered, use ActionPath"
 
 func (d *Driver) actionNames() (names []string) {
 	for _, h := range d.Actions {

@@ -29,6 +29,8 @@ type Batch struct {
 	// Misleading is set if plain traces may give a handler other values, or other
 	// states, than the same steps would with their calls.
 	Misleading bool
+	// Seen is set for the plain traces of a simulation.
+	Seen Seen
 
 	session *session
 	items   []item
@@ -88,6 +90,7 @@ func (s *session) batch(items []item, entries []*cache.Entry) *Batch {
 		if names := e.Facts[namesFact]; names != "" {
 			b.Names = strings.Fields(names)
 		}
+		b.Seen.addEntry(e)
 		b.Report += e.Facts[reportFact]
 		b.Misleading = b.Misleading || e.Facts[misleadingFact] != ""
 	}

@@ -99,7 +99,10 @@ func (c partCall) collectTraces(o *outcome, dir string, e *cache.Entry) error {
 	spec := c.session.derivedFrom(o)
 	noteLabels(e, spec)
 	short, disabled := 0, false
+	var seen Seen
+	defer seen.store(e)
 	err := c.session.collect(o, dir, c.part.traces, e, func(trace *itf.Trace) *Error {
+		seen.addTrace(trace)
 		if len(trace.States) == 0 {
 			disabled = true
 		} else if len(trace.States) <= c.sim.MaxSteps && hasPicks(trace) {

@@ -131,7 +131,7 @@ func (o *recordOptions) record(cmd *cobra.Command, fingerprint string) error {
 	}
 	o.sim.Traces = cmp.Or(o.sim.Traces, plainTraces)
 	ctx := cmd.Context()
-	batch, err := runner.Simulate(ctx, o.sim)
+	batch, err := o.generate(ctx)
 	if errors.Is(err, quintexec.ErrSetting) {
 		return usageError{err}
 	} else if err != nil {
@@ -183,6 +183,41 @@ func (o *recordOptions) record(cmd *cobra.Command, fingerprint string) error {
 	return nil
 }
 
+// generate makes traces with calls or, if the spec cannot be steered, with Quint's own labels.
+func (o *recordOptions) generate(ctx context.Context) (*quintexec.Batch, error) {
+	batch, err := runner.SimulateCalls(ctx, o.sim)
+	if !errors.Is(err, quintexec.ErrUnsteerable) {
+		return batch, err
+	}
+	batch, plainErr := runner.Simulate(ctx, o.sim)
+	if plainErr == nil {
+		warn("the traces have only Quint's own labels and picks, and no calls; " + err.Error())
+	}
+	return batch, plainErr
+}
+
+// actionOf names a step by its label or, where that is a guard or missing, by the first of its calls that acts.
+func actionOf(step core.Step) string {
+	if !step.HasCalls() {
+		return step.Action
+	}
+	name := ""
+	for c := range itf.AllCalls(step.After.Calls) {
+		if c.Labels && c.Kind == itf.Action {
+			return c.Name
+		}
+		if c.Kind == itf.Branch {
+			name = c.Name
+		}
+	}
+	for _, c := range step.OwnCalls() {
+		if name == "" && c.Kind == itf.Action {
+			name = c.Name
+		}
+	}
+	return cmp.Or(name, step.Action)
+}
+
 // survey returns the indexes of a batch's distinct traces, and the moves of each.
 func survey(ctx context.Context, batch *quintexec.Batch, view core.View) (distinct []int, moves []map[recording.Move]bool, err error) {
 	hashes, all := make([]uint64, batch.Len()), make([]map[recording.Move]bool, batch.Len())
@@ -207,7 +242,7 @@ func survey(ctx context.Context, batch *quintexec.Batch, view core.View) (distin
 			}
 			var actions []string
 			for _, step := range steps[1:] {
-				actions = append(actions, step.Action)
+				actions = append(actions, actionOf(step))
 			}
 			hashes[i], all[i] = trace.Hash(), recording.Moves(actions)
 			return nil

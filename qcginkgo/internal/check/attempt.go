@@ -181,6 +181,7 @@ func (a *Attempt) AfterFailure(ctx context.Context, ending Ending, message strin
 func (a *Attempt) publish(outcome Outcome, f *failure) {
 	r := record{Seed: a.overrides.Seed, Actions: outcome.Coverage(), Fitted: outcome.Fitted, Failure: f}
 	r.Started, r.Logs = outcome.Agreed > 0, tallyLogs(a.trace.logs)
+	a.entry.table.noteStrays(&r, a.trace.Names)
 	// A whole variable always fits, and would only make every record longer.
 	maps.DeleteFunc(r.Fitted, func(path string, _ bool) bool { return !strings.ContainsAny(path, ".[") })
 	if a.run.Load() != nil {

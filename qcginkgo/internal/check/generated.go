@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"sync"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
@@ -44,17 +46,67 @@ func (g generated) Names() []string {
 	return names
 }
 
-func (g generated) Prepare(ctx context.Context, o overrides) { _, _ = g.simulate(ctx, o) }
+func (g generated) Prepare(ctx context.Context, o overrides) {
+	cache, err := g.table.suite.quint.runner().Cache()
+	if err != nil {
+		return
+	}
+	// Whether calls are needed shows only in the plain batch. If they were last time, both are made at once.
+	note := "needs calls " + gotest.PackageDir + " " + g.table.fullText("")
+	last := cache.Note(note)
+	early, abandon := context.WithCancel(ctx)
+	var steering sync.WaitGroup
+	defer steering.Wait()
+	defer abandon()
+	if last != "" {
+		steering.Go(func() { _, _ = g.steered(early, o) })
+	}
+
+	plain, err := g.plain(ctx, o)
+	now := ""
+	if err == nil && g.needsCalls(plain) {
+		now = "yes"
+		_, _ = g.steered(ctx, o)
+	}
+	if now != last {
+		_ = cache.SetNote(note, now) // it only saves time
+	}
+}
 
 func (g generated) Load(ctx context.Context, i int, o overrides) (*Trace, error) {
-	batch, err := g.simulate(ctx, o)
+	plain, err := g.plain(ctx, o)
 	if err != nil {
 		return nil, err
 	}
-	return readBatch(ctx, batch, i)
+	if !g.needsCalls(plain) {
+		return readBatch(ctx, plain, i)
+	}
+	steered, err := g.steered(ctx, o)
+	if err != nil {
+		return fallBack(err, func() (*Trace, error) { return readBatch(ctx, plain, i) })
+	}
+	return readBatch(ctx, steered, i)
 }
 
-func (g generated) simulate(ctx context.Context, o overrides) (*quintexec.Batch, error) {
+// needsCalls judges the whole batch, so that every entry, process and focus has the same traces.
+func (g generated) needsCalls(plain *quintexec.Batch) bool {
+	d := g.table.driver()
+	return d.View.ReadsCalls() && (plain.Misleading || d.NeedsCalls(plain.Seen.Labels, plain.Seen.Picks))
+}
+
+func (g generated) plain(ctx context.Context, o overrides) (*quintexec.Batch, error) {
+	sim := g.simulation(o)
+	ask := func(r *quintexec.Runner) (*quintexec.Batch, error) { return r.Simulate(ctx, sim) }
+	return g.table.suite.quint.once(ctx, sim.Spec, sim, ask)
+}
+
+func (g generated) steered(ctx context.Context, o overrides) (*quintexec.Batch, error) {
+	sim := g.simulation(o)
+	ask := func(r *quintexec.Runner) (*quintexec.Batch, error) { return r.SimulateCalls(ctx, sim) }
+	return g.table.suite.quint.once(ctx, sim.Spec, withCalls{sim}, ask)
+}
+
+func (g generated) simulation(o overrides) quintexec.Simulation {
 	s := g.table.Settings
 	sim := quintexec.Simulation{
 		Spec: g.table.spec(o), Seed: g.table.seed(o), Invariants: s.Invariants, Reaching: s.Reaching,
@@ -63,7 +115,5 @@ func (g generated) simulate(ctx context.Context, o overrides) (*quintexec.Batch,
 	if sim.MaxSamples == 0 { // the option's is scaled with the traces
 		sim.MaxSamples = int(math.Ceil(float64(s.MaxSamples) * float64(sim.Traces) / float64(g.n)))
 	}
-	return g.table.suite.quint.once(ctx, sim.Spec, sim, func(r *quintexec.Runner) (*quintexec.Batch, error) {
-		return r.Simulate(ctx, sim)
-	})
+	return sim
 }

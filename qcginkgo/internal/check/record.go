@@ -1,6 +1,10 @@
 package check
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/report"
+)
 
 // RecordName names the value that an attempt attaches for [Suite.Finish].
 const RecordName = "replay"
@@ -26,7 +30,11 @@ type record struct {
 	Short   bool            `json:",omitempty"`
 	Fitted  map[string]bool `json:",omitempty"`
 	Logs    logTally        `json:",omitzero"`
+	Summary []report.Row    `json:",omitempty"`
 	Failure *failure        `json:",omitempty"`
+	// Named and Strays are the nested handlers that the spec has a name for, and the others.
+	Named  []string `json:",omitempty"`
+	Strays []stray  `json:",omitempty"`
 
 	entry   *Entry
 	skipped bool // by a handler

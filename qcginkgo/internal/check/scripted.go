@@ -34,17 +34,33 @@ func (s scripted) Names() []string { return []string{s.run} }
 func (s scripted) Prepare(ctx context.Context, o overrides) {
 	var labelling sync.WaitGroup
 	defer labelling.Wait()
-	view := s.table.Settings.View
-	if view.ActionPath != "" && view.ActionFrom == nil {
-		_, _ = s.Load(ctx, 0, o) // it asks for labels only if they are needed
-		return
+	if s.table.Settings.View.ActionFrom != nil && s.table.Settings.View.ActionPath == "" {
+		labelling.Go(func() { _, _ = s.label(ctx, o) }) // it is sure to be needed
 	}
-	labelling.Go(func() { _, _ = s.label(ctx, o) })
-	_, _ = s.test(ctx, o)
+	_, _ = s.Load(ctx, 0, o)
 }
 
 func (s scripted) Load(ctx context.Context, _ int, o overrides) (*Trace, error) {
-	trace, err := s.test(ctx, o)
+	script, view := s.script(o), s.table.Settings.View
+	if view.ReadsCalls() {
+		ask := func(r *quintexec.Runner) (*quintexec.Batch, error) { return r.TestCalls(ctx, script) }
+		batch, err := s.table.suite.quint.once(ctx, script.Spec, withCalls{script}, ask)
+		if err != nil {
+			return fallBack(err, func() (*Trace, error) { return s.plain(ctx, script, o) })
+		}
+		return readBatch(ctx, batch, slices.Index(script.Runs, s.run))
+	}
+	return s.plain(ctx, script, o)
+}
+
+// plain has quint test judge the run. Its trace has no labels, so it serves only through ActionPath.
+func (s scripted) plain(ctx context.Context, script quintexec.Script, o overrides) (*Trace, error) {
+	ask := func(r *quintexec.Runner) (*quintexec.Batch, error) { return r.Test(ctx, script) }
+	batch, err := s.table.suite.quint.once(ctx, script.Spec, script, ask)
+	if err != nil {
+		return nil, err
+	}
+	trace, err := readBatch(ctx, batch, slices.Index(script.Runs, s.run))
 	if err != nil {
 		return nil, err
 	}
@@ -52,17 +68,6 @@ func (s scripted) Load(ctx context.Context, _ int, o overrides) (*Trace, error) 
 		return trace, nil
 	}
 	return s.label(ctx, o)
-}
-
-// test has quint test judge the run. Its trace has no labels.
-func (s scripted) test(ctx context.Context, o overrides) (*Trace, error) {
-	script := s.script(o)
-	ask := func(r *quintexec.Runner) (*quintexec.Batch, error) { return r.Test(ctx, script) }
-	batch, err := s.table.suite.quint.once(ctx, script.Spec, script, ask)
-	if err != nil {
-		return nil, err
-	}
-	return readBatch(ctx, batch, slices.Index(script.Runs, s.run))
 }
 
 // label makes a trace of the run that has the actions' names and picks.

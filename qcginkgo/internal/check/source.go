@@ -4,6 +4,7 @@ import (
 	"context"
 	"strconv"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/report"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
@@ -40,11 +41,15 @@ type Trace struct {
 	// File is set if the trace was read from one. Otherwise Data is saved on a failure.
 	File string
 	Data []byte
+	// Names are all that a handler could go by in the spec, or nil if they are unknown.
+	Names []string
 	// Version, Backend and Command are those of the Quint that made it.
 	Version, Backend, Command string
 	// Cached is set if Quint did not have to run, and Short if the trace has
 	// fewer steps than were asked for.
 	Cached, Short bool
+	// Summary has what its source adds to the model's summary.
+	Summary []report.Row
 
 	// Violation is a fault of the spec, which fails the entry whatever the application does.
 	Violation string
@@ -70,7 +75,7 @@ func readBatch(ctx context.Context, batch *quintexec.Batch, i int) (*Trace, erro
 		return nil, err
 	}
 	return &Trace{
-		ITF: trace, Data: data,
+		ITF: trace, Data: data, Names: batch.Names,
 		Version: batch.Version, Backend: batch.Backend, Command: batch.Command(i),
 		Cached: batch.Cached, Short: len(trace.States) <= batch.Steps,
 	}, nil

@@ -71,6 +71,13 @@ func (s summary) String() string {
 		{Label: "never used", Text: strings.Join(unused, ", ")},
 		{Label: "not judged", Text: strings.Join(s.unjudged, "; ")},
 	}
+	for _, r := range s.records {
+		for _, row := range r.Summary {
+			if !slices.Contains(rows, row) {
+				rows = append(rows, row)
+			}
+		}
+	}
 	for _, g := range s.groups[:min(len(s.groups), maxCauses)] {
 		rows = append(rows, s.causeRows(g)...)
 	}

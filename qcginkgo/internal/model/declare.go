@@ -43,13 +43,14 @@ func (s *Scope) Hook(c Call, hook Hook, f Function, settings Settings) error {
 func (s *Scope) Action(c Call, name string, f Function, settings Settings) error {
 	if name == "" {
 		return errors.New(`An action needs a name. ` +
-			`If Quint labels a step "", give that branch of the spec a named action.`)
+			`A branch that calls no action is named after its place, as in "step#2".`)
 	}
 	handler, err := s.handler(c, f, settings)
 	if err != nil {
 		return err
 	}
-	return s.declare(&declaration{what: "The action " + name, call: c, annotated: f.annotated, add: func(d *Driver) {
+	what := "The action " + name
+	return s.declare(&declaration{what: what, action: name, call: c, annotated: f.annotated, add: func(d *Driver) {
 		h := handler(d)
 		h.Name = name
 		d.Actions = append(d.Actions, h)

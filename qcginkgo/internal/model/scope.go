@@ -53,6 +53,7 @@ type declaration struct {
 	// what is the same for two declarations if they exclude each other, and
 	// empty if none is excluded.
 	what      string
+	action    string // the name of an action's handler
 	call      Call
 	annotated bool
 	add       func(*Driver)
