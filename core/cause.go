@@ -28,6 +28,12 @@ func (r Result) Cause() string {
 		return "a failure before the first step"
 	}
 	action := cmp.Or(r.Steps[d.Step].Action, "a step that calls nothing")
+	if d.Forbidden != nil {
+		action = "a forbidden " + d.Forbidden.Action
+	}
+	if errors.Is(d.Err, ErrAccepted) || errors.Is(d.Err, ErrWrongError) {
+		return action + " is " + firstLine(d.Err)
+	}
 	if d.Err != nil {
 		return cmp.Or(d.In, action) + " fails: " + withoutParticulars(firstLine(d.Err))
 	}

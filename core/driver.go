@@ -42,6 +42,8 @@ type Handler struct {
 	Returns string
 	// Compare, if not nil, judges the result.
 	Compare Comparer
+	// Refuses, if not nil, has Do called also for the action's calls in [itf.State.Refused].
+	Refuses *Refusal
 	// At is where the handler is declared, for messages.
 	At string
 }

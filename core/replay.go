@@ -36,6 +36,8 @@ type Run struct {
 	lock    sync.Mutex
 	result  Result
 	current int // the step that began last
+	// forbidden is the call that is being tried after that step, or that has failed.
+	forbidden *Forbidden
 }
 
 // NewRun prepares a replay that has no steps yet, without touching the application.
@@ -99,6 +101,9 @@ func (r *Run) Next(ctx context.Context) bool {
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	r.result.Divergence, r.result.Err = t.divergence, t.err
+	if t.divergence != nil {
+		t.divergence.Forbidden = r.forbidden
+	}
 	if !t.failed() {
 		r.result.Agreed++
 	}
@@ -140,7 +145,7 @@ func (r *Run) InFlight(err error) Result {
 		step = r.current
 	}
 	result.Agreed = min(result.Agreed, step)
-	result.Divergence, result.Err = &Divergence{Step: step, Err: err}, nil
+	result.Divergence, result.Err = &Divergence{Step: step, Err: err, Forbidden: r.forbidden}, nil
 	return result
 }
 

@@ -17,6 +17,8 @@ type Result struct {
 	Err error
 	// Handler is the At of the handler that ran last.
 	Handler string
+	// Refused has the forbidden calls that the application refused as it should.
+	Refused []Step
 }
 
 // Failed reports whether the replay ended in a divergence or an error.
@@ -67,6 +69,8 @@ type Divergence struct {
 	Err error
 	// In names what gave Err, if that is known: an action, "Init", "AfterStep", "Halt" or "a reader".
 	In string
+	// Forbidden, if not nil, is the call after the step that the application did not refuse as it should.
+	Forbidden *Forbidden
 }
 
 // Assertion is the error for an assertion of the test framework that failed during a step.

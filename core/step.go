@@ -28,6 +28,8 @@ type Step struct {
 	// Before and After are the spec's states around the step, with
 	// [View.StatePath] applied. Before has no variables at step 0.
 	Before, After itf.State
+	// Forbidden is set if the spec forbids the call, so that the handler must return an error.
+	Forbidden bool
 
 	hasCalls bool
 	used     []itf.Named // by Call; Picks settles between those of one name

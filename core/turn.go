@@ -35,6 +35,7 @@ func (t *turn) take(ctx context.Context) {
 	if !t.failed() {
 		t.err = t.run.plan.checkOtherResults(t.step)
 	}
+	t.tryForbidden(ctx)
 }
 
 // act runs one of the step's handlers and AfterStep, and returns what is wrong with the handler's result.

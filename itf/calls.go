@@ -18,6 +18,16 @@ type Call struct {
 	Picks []Named
 	// Calls are those that it made, in order.
 	Calls []Call
+	// Guard is what forbids a call of [State.Refused], as far as that is known.
+	Guard Quote
+}
+
+// Quote is an expression of a spec.
+type Quote struct {
+	// Node is Quint's id for it, within one version of the spec.
+	Node int
+	// At is its file and line, and Text its source. Both are empty until they are looked up.
+	At, Text string
 }
 
 // CallKind tells the sorts of [Call] apart.

@@ -83,11 +83,30 @@ func (p *parser) call() Call {
 			c.Picks = p.named()
 		case "calls":
 			c.Calls = p.calls()
+		case "guard":
+			c.Guard = p.quote()
 		default:
 			p.skip()
 		}
 	})
 	return c
+}
+
+func (p *parser) quote() (q Quote) {
+	p.members("a guard, which is a JSON object", func(key string) {
+		switch key {
+		case "node":
+			node, _ := p.value(Value{}).Int64()
+			q.Node = int(node)
+		case "at":
+			q.At = p.word()
+		case "text":
+			q.Text = p.word()
+		default:
+			p.skip()
+		}
+	})
+	return q
 }
 
 func (p *parser) word() string {

@@ -20,16 +20,24 @@ type Trace struct {
 	HasCalls bool
 }
 
-// Hash returns a number that traces with the same states, actions, picks and arguments share.
+// Hash returns a number that traces with the same states, actions, picks, arguments and refusals share.
 func (t *Trace) Hash() uint64 {
 	var h uint64
 	for _, s := range t.States {
 		h = mix(mix(h, s.Vars.Hash()), mix(s.Action.Hash(), s.Picks.fields.Hash()))
 		for c := range AllCalls(s.Calls) {
-			for _, arg := range c.Args {
-				h = mix(h, arg.Value.Hash())
-			}
+			h = mixArgs(h, c.Args)
 		}
+		for _, c := range s.Refused {
+			h = mixArgs(mix(h, NewStr(c.Name).Hash()), c.Args)
+		}
+	}
+	return h
+}
+
+func mixArgs(h uint64, args []Named) uint64 {
+	for _, arg := range args {
+		h = mix(h, arg.Value.Hash())
 	}
 	return h
 }

@@ -161,6 +161,18 @@ func (w *writer) call(c Call) {
 	writeArrayMember(w, "args", c.Args, w.named)
 	writeArrayMember(w, "picks", c.Picks, w.named)
 	writeArrayMember(w, "calls", c.Calls, w.call)
+	if c.Guard != (Quote{}) {
+		w.key("guard")
+		w.quote(c.Guard)
+	}
+	w.raw("}")
+}
+
+func (w *writer) quote(q Quote) {
+	w.raw(`{"node":`)
+	w.int(q.Node)
+	w.textMember("at", q.At)
+	w.textMember("text", q.Text)
 	w.raw("}")
 }
 

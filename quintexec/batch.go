@@ -34,6 +34,8 @@ type Batch struct {
 
 	session *session
 	items   []item
+	// steering is nil unless a search made the traces.
+	steering *Steering
 }
 
 // item is where one trace of a batch is, or why there is none.

@@ -81,6 +81,9 @@ func (st *Steerer) Outline() (*ir.Outline, error) {
 // Observations returns the names of those that the spec declares.
 func (st *Steerer) Observations() []string { return st.observations }
 
+// Numbers returns the integers that the spec mentions.
+func (st *Steerer) Numbers() []int64 { return st.spec.Numbers() }
+
 // Branches implements [steer.Follower].
 func (st *Steerer) Branches() map[int]int { return st.spec.Branches() }
 

@@ -67,7 +67,9 @@ func (s *session) search(ctx context.Context, search Search, prepare func(contex
 	for i := range items {
 		items[i] = item{job: j, entry: entry, file: traceFile(i)}
 	}
-	return s.batch(items, entries), nil
+	batch := s.batch(items, entries)
+	batch.steering = &search.Steering
+	return batch, nil
 }
 
 func (s *session) keeper(dir string, e *cache.Entry) Keep {

@@ -57,6 +57,8 @@ func (s *session) derivedFailure(ctx context.Context, o *outcome, module *derive
 type sourcePlace struct {
 	file      string
 	Line, Col int
+	// end is its last character.
+	end struct{ Line, Col int }
 }
 
 // places returns the place of each node of the spec, by its id.
@@ -82,6 +84,7 @@ func (s *session) places(ctx context.Context) (map[int]sourcePlace, error) {
 		var at sourcePlace
 		if len(entry) > 1 && json.Unmarshal(entry[0], &source) == nil && json.Unmarshal(entry[1], &at) == nil {
 			at.file = sourceMap.SourceIndex[strconv.Itoa(source)]
+			_ = json.Unmarshal(entry[len(entry)-1], &at.end) // without an end, a quote is cut short
 			places[id] = at
 		}
 	}

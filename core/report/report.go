@@ -23,7 +23,7 @@ func (n Names) Explain(result core.Result, footer ...Row) string {
 	}
 	blocks := []string{n.headline(result), fault(result)}
 	if step, ok := result.FailedAt(); ok {
-		blocks = append(blocks, stepRows(result.Steps, step))
+		blocks = append(blocks, stepRows(result.Steps, step, refusalRows(result)))
 	}
 	blocks = append(blocks, Rows(append(places(result), footer...)...))
 	return strings.TrimSpace(strings.Join(blocks, "\n\n"))
@@ -58,6 +58,9 @@ func (n Names) headline(result core.Result) string {
 
 // fault says what went wrong.
 func fault(result core.Result) string {
+	if result.Divergence != nil && result.Divergence.Forbidden != nil {
+		return refusalFault(result)
+	}
 	var at *core.StepError
 	var panicked *core.Panic
 	d := result.Divergence

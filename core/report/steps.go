@@ -85,8 +85,8 @@ func call(name string, values []itf.Named) string {
 	return name + "(" + strings.Join(texts, ", ") + ")"
 }
 
-// stepRows lists the steps up to the marked one.
-func stepRows(steps []core.Step, marked int) string {
+// stepRows lists the steps up to the marked one, each with the forbidden calls after it.
+func stepRows(steps []core.Step, marked int, after refusals) string {
 	width := len(strconv.Itoa(marked))
 	folded := marked + 1 - lastSteps - firstSteps
 	var lines []string
@@ -96,16 +96,17 @@ func stepRows(steps []core.Step, marked int) string {
 			i += folded
 		}
 		marker := " "
-		if i == marked {
+		if i == marked && !after.hasMark {
 			marker = ">"
 		}
 		lines = append(lines, fmt.Sprintf("  %s %*d  %s", marker, width, i, Step(steps[i])))
+		lines = append(lines, after.lines(i, width)...)
 	}
 	return strings.Join(lines, "\n")
 }
 
 // Steps lists the steps of a trace as a failure does, marking the last.
-func Steps(steps []core.Step) string { return stepRows(steps, len(steps)-1) }
+func Steps(steps []core.Step) string { return stepRows(steps, len(steps)-1, refusals{}) }
 
 // Changes returns what a step changed in the spec's state. Of each difference,
 // Spec is the value before and App the one after.

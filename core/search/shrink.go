@@ -44,10 +44,15 @@ const (
 func Shrink(ctx context.Context, f steer.Follower, failure Failure, judge Judge) error {
 	s := &shrinker{follower: f, judge: judge, luck: rand.New(rand.NewPCG(1, 1)), judged: map[uint64]bool{}}
 	s.best = newSpecimen(failure)
+	s.dropRefusals(ctx)
+	s.follower = probing(f, s.best.Trace)
 	for polished, stalled := 0, false; polished < polishRounds; {
 		before := s.best
 		if err := s.round(ctx, stalled); err != nil {
 			return err
+		}
+		if s.best != before {
+			s.dropRefusals(ctx)
 		}
 		switch {
 		case len(s.best.steps) < len(before.steps):

@@ -80,7 +80,7 @@ func (t *Trial) replay(ctx context.Context, batch Batch, i int) error {
 	if err != nil {
 		return err
 	}
-	control, err := Replay(ctx, t.Model.Driver(""), trace)
+	control, err := Replay(ctx, t.Model.refusingDriver(""), trace)
 	if err != nil {
 		return err
 	}
@@ -94,7 +94,7 @@ func (t *Trial) replay(ctx context.Context, batch Batch, i int) error {
 		if _, caught := t.Caught[bug.Name]; caught {
 			continue
 		}
-		verdict, err := Replay(ctx, t.Model.Driver(bug.Name), trace)
+		verdict, err := Replay(ctx, t.Model.refusingDriver(bug.Name), trace)
 		switch {
 		case err != nil:
 			return fmt.Errorf("%q: %w", bug.Name, err)

@@ -28,6 +28,7 @@ type Batch interface {
 var Searches = []Search{
 	{Name: "plain", Generate: plain, Pace: 8},
 	{Name: "timed", Generate: timed},
+	{Name: "refusing", Generate: refusing},
 }
 
 const plainTraces, plainSteps = 100, 40

@@ -30,6 +30,23 @@ type Step struct {
 	Moves []Move
 	// Optional passes over the step if no move is allowed. Otherwise the script ends there.
 	Optional bool
+	// Probes are judged in the state that the step leads to. They change nothing.
+	Probes []Probe
+}
+
+// Probe asks whether the spec allows a call. Its Args are read as those of a
+// [Move] are, and whatever they leave open may have any value.
+type Probe struct {
+	Call string
+	Args []itf.Named
+}
+
+// Verdict answers a [Probe]. It is neither allowed nor forbidden if an argument lies
+// outside the model, or if Quint could not try all that the probe leaves open.
+type Verdict struct {
+	Allowed bool
+	// Guard, if not 0, is the [itf.Quote.Node] of what forbids the call.
+	Guard int
 }
 
 // Move narrows a step. The zero Move leaves it all to chance.
@@ -85,6 +102,8 @@ type Taken struct {
 	First, Last int
 	// Guessed names the picks that the step used, and that a [Move.Call] left to chance.
 	Guessed []string
+	// Verdicts has one for each of the step's probes.
+	Verdicts []Verdict
 }
 
 // Again returns the step that takes the same route as the one to a state.

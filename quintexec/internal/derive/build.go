@@ -28,7 +28,7 @@ func (b *builder) action(e *ir.Node, s scope) action {
 		return b.call(called, e, s)
 	}
 	if b.program.Table[e.ID] != nil {
-		return condition{b.expr(e, s)}
+		return b.condition(e, s)
 	}
 	switch e.Opcode {
 	case "assign":
@@ -47,7 +47,7 @@ func (b *builder) action(e *ir.Node, s scope) action {
 		b.thorough = true
 		return b.scripted(e, s)
 	}
-	return condition{b.expr(e, s)}
+	return b.condition(e, s)
 }
 
 func (b *builder) actions(nodes []*ir.Node, s scope) (all []action) {
@@ -77,7 +77,7 @@ func (b *builder) nested(e *ir.Node, s scope) action {
 		return b.action(e.Expr, s.with(local{id: def.ID, source: def, in: s, inlined: true}))
 	}
 	declaration, inner := b.let(def, s)
-	return binding{declaration, b.action(e.Expr, inner)}
+	return binding{inner.locals.text, declaration, b.action(e.Expr, inner)}
 }
 
 func (b *builder) pick(e *ir.Node, s scope) action {
@@ -89,6 +89,7 @@ func (b *builder) pick(e *ir.Node, s scope) action {
 	set := def.Expr.Args[0]
 	p := &pick{name: def.Name, text: b.fresh("x"), slot: b.newSlot(), domain: b.expr(set, s), extent: b.extent(set, s)}
 	p.has = "(u) => " + b.membership("u", p.whole(), set, s)
+	p.origin = origin{def.Expr, s}
 	p.typ = b.program.Settle(b.typeOf(def.ID, s))
 	p.place = b.newPlace(place{typ: p.typ, pick: p})
 	b.pickNames, b.wide = appendNew(b.pickNames, p.name), b.wide || p.extent.wide
@@ -133,7 +134,7 @@ func (b *builder) choice(e *ir.Node, s scope) action {
 }
 
 func (b *builder) conditional(e *ir.Node, s scope) action {
-	c := &conditional{subject: b.expr(e.Args[0], s), slot: b.newSlot()}
+	c := &conditional{subject: b.expr(e.Args[0], s), origin: origin{e, s}, slot: b.newSlot()}
 	if e.Opcode == "ite" {
 		c.sides = b.alternatives(2, func(i int) action { return b.action(e.Args[1+i], s) })
 	} else {

@@ -137,7 +137,7 @@ func (b *builder) argument(name string, e *ir.Node, s scope) *argument {
 	if b.assigns(e, s) {
 		return arg
 	}
-	arg.value = b.expr(e, s)
+	arg.value, arg.origin = b.expr(e, s), origin{e, s}
 	l, def := b.local(e, s), b.program.Table[e.ID]
 	switch {
 	case e.Kind == "lambda" || typ.Kind == ir.Operator || b.extent(e, s).large:

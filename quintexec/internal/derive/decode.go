@@ -39,6 +39,7 @@ func (m *Module) Decode(raw *itf.Trace) ([]Result, error) {
 		}
 		if last != nil {
 			last.watch(raw.States[first])
+			p.inquiry.answer(last, raw.States[first])
 		}
 		position, move := int(at)/p.widest, int(at)%p.widest
 		script, step := position/p.longest, position%p.longest

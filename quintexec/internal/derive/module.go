@@ -52,6 +52,10 @@ func (s *Spec) Module(scripts []steer.Script, wordBits int) (*Module, error) {
 		lines = append(lines, "action watch = { "+watch+" }")
 		m.Step = all("watch", m.Step)
 	}
+	if plan.inquiry != nil {
+		lines = append(lines, plan.inquiry.definitions()...)
+		m.Step = all("ask", m.Step)
+	}
 	m.Text, m.marks = unmark("module derived {\n" + runtime + strings.Join(lines, "\n") + "\n}\n")
 	return m, nil
 }
@@ -91,6 +95,9 @@ func (p *plan) data(wordBits int) []string {
 		"pure val rowData = " + l.packed(p.rows.lists),
 		"pure val kinds = " + l.packed(p.kinds.lists),
 		"pure val scripts = " + l.packed(p.scripts),
+	}
+	if p.inquiry != nil {
+		lines = append(lines, p.inquiry.data(l)...)
 	}
 	for _, place := range slices.Sorted(maps.Keys(p.tables)) {
 		values := l.table(p.tables[place].values, p.places[place].typ)

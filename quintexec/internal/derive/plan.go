@@ -98,6 +98,8 @@ type plan struct {
 	attempts [][][]attempt
 	// free has the kind of the steps that pin nothing, which are most.
 	free map[freeStep]kind
+	// inquiry is nil unless a step has probes.
+	inquiry *inquiry
 	// longest is above the length of any script, and widest is the most attempts of any step.
 	longest, widest, steps int
 }
@@ -124,7 +126,7 @@ func (s *Spec) plan(scripts []steer.Script) (*plan, error) {
 	idle := p.kind(false, []attempt{{row: row{}.tried(1, false)}})
 	p.scripts = append(p.scripts, []int{1, idleRoot, idle.number})
 	p.longest, p.steps = max(p.longest, 2), p.steps+1
-	return p, nil
+	return p, p.inquire(scripts)
 }
 
 // startOf returns which start a script has: each run has a script of its own.

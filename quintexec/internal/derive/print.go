@@ -122,6 +122,11 @@ func (c *conditional) print(p *printer) string {
 			sides[i] = all(allowed, note(c.slot, i), sides[i])
 		}
 	}
+	return c.branching(sides)
+}
+
+// branching prints the if or the match around the texts of its sides.
+func (c *conditional) branching(sides []string) string {
 	if c.arms == nil {
 		return fmt.Sprintf("{ if (%s) %s else %s }", c.subject.text, sides[0], sides[1])
 	}

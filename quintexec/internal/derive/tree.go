@@ -18,7 +18,11 @@ type action interface {
 const noSlot = -1
 
 // condition must hold.
-type condition struct{ expr }
+type condition struct {
+	expr
+	// guards are the operands of its and, or else itself.
+	guards []guard
+}
 
 type assignment struct {
 	variable *variable
@@ -30,8 +34,8 @@ type conjunction []action
 
 // binding is a nested definition that assigns nothing.
 type binding struct {
-	declaration string
-	body        action
+	name, declaration string
+	body              action
 }
 
 // pick is a nondet.
@@ -43,6 +47,7 @@ type pick struct {
 	has    string
 	extent extent
 	typ    *ir.Type
+	origin origin // of its oneOf
 	// spans is set if its body leads through several states.
 	spans bool
 	body  action
@@ -67,6 +72,7 @@ type conditional struct {
 	// place is 0, and there is no slot, if it does not matter which side is taken.
 	place, slot int
 	subject     expr
+	origin      origin
 	// arms has the text before each side of a match.
 	arms  []string
 	sides []action
@@ -99,6 +105,7 @@ type argument struct {
 	typ  *ir.Type
 	// value is its text for the caller, and param its name in the body.
 	value    expr
+	origin   origin
 	param    string
 	alias    *pick
 	variable *variable

@@ -1,0 +1,143 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+)
+
+// Refusal says how a handler answers a call that the spec forbids: with an error, and
+// with no change to the state. The zero Refusal takes any error.
+type Refusal struct {
+	// Judge, if not nil, returns "" if the error is a right one, and else what is wrong with it.
+	Judge func(err error) (complaint string)
+	// Except, if not nil, reports whether a call is to be left untried.
+	Except func(ctx context.Context, call Step) (bool, error)
+}
+
+// Forbidden is a call that the spec forbids, as its handler is given it, and the reason.
+type Forbidden struct {
+	Step
+	Guard itf.Quote
+}
+
+// The wrong answers to a forbidden call, as a [Divergence.Err] wraps them.
+var (
+	ErrAccepted   = errors.New("accepted")
+	ErrWrongError = errors.New("refused with the wrong error")
+)
+
+// tryForbidden makes the forbidden calls of the step's state, until one is not refused as it should be.
+func (t *turn) tryForbidden(ctx context.Context) {
+	for _, call := range t.step.After.Refused {
+		if t.failed() || t.stopped(ctx) {
+			return
+		}
+		h := t.run.handlers.ofCall(call.Name)
+		if h == nil || h.Refuses == nil {
+			continue
+		}
+		f := &Forbidden{forbiddenStep(t.step, &call, h), call.Guard}
+		t.run.trying(f)
+		tried := t.refuse(ctx, f.Step)
+		if !t.failed() {
+			t.run.passed(tried)
+		}
+	}
+}
+
+// forbiddenStep returns what a handler is given for a forbidden call after a step.
+func forbiddenStep(after *Step, call *itf.Call, h *Handler) Step {
+	return Step{
+		Index: after.Index, State: after.State, Before: after.After, After: after.After, Forbidden: true,
+		Action: h.Name, Call: call, Picks: overlay(itf.Picks{}, call.Args), Taken: h.Picks,
+		hasCalls: true, used: call.Args, handler: h,
+	}
+}
+
+// refuse makes one forbidden call, and records its failure. It reports whether the call was made.
+func (t *turn) refuse(ctx context.Context, call Step) (tried bool) {
+	h := call.handler
+	t.in = h.Name
+	t.run.running(h)
+	exempt, err := h.Refuses.exempts(ctx, call)
+	if exempt {
+		return false
+	}
+	if err == nil {
+		_, err = h.Do(ctx, call)
+	}
+	var unfit *itf.ValueError
+	switch {
+	case errors.Is(err, ErrPick) && errors.As(err, &unfit): // such as -1 for a uint, or an id that was never given
+		return false
+	case errors.Is(err, ErrPick):
+		const advice = "a forbidden call has only the values that its handler took as parameters when the trace was made"
+		t.err = &StepError{Step: call.Index, Err: fmt.Errorf("%w; %s", err, advice)}
+	case !t.stopped(ctx):
+		t.judgeRefusal(ctx, call, err)
+	}
+	return true
+}
+
+func (r *Refusal) exempts(ctx context.Context, call Step) (bool, error) {
+	if r.Except == nil {
+		return false, nil
+	}
+	exempt, err := r.Except(ctx, call)
+	if err != nil && !errors.Is(err, ErrPick) {
+		err = fmt.Errorf("%w: %w", ErrPick, err) // it is not the handler's answer
+	}
+	return exempt, err
+}
+
+// judgeRefusal checks a handler's answer to a forbidden call, and then the state.
+func (t *turn) judgeRefusal(ctx context.Context, call Step, answer error) {
+	h := call.handler
+	if err := h.Refuses.fault(answer); err != nil {
+		t.divergence = &Divergence{Step: t.step.Index, Err: err, In: h.Name}
+		return
+	}
+	after := &t.run.driver.AfterStep
+	if after.Do != nil {
+		t.call(ctx, after, "AfterStep", &call)
+		if t.failed() {
+			return
+		}
+		t.run.running(h)
+	}
+	t.compareState(ctx, nil)
+}
+
+func (r *Refusal) fault(answer error) error {
+	if answer == nil {
+		return ErrAccepted
+	}
+	if r.Judge == nil {
+		return nil
+	}
+	complaint := r.Judge(answer)
+	if complaint != "" {
+		return fmt.Errorf("%w\n%s", ErrWrongError, complaint)
+	}
+	return nil
+}
+
+// trying notes the forbidden call that is being made.
+func (r *Run) trying(f *Forbidden) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.forbidden = f
+}
+
+// passed notes that the forbidden call was refused as it should be, or else not tried.
+func (r *Run) passed(tried bool) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	if tried {
+		r.result.Refused = append(r.result.Refused, r.forbidden.Step)
+	}
+	r.forbidden = nil
+}
