@@ -74,5 +74,9 @@ func Replay(ctx context.Context, d *core.Driver, trace *itf.Trace) (Verdict, err
 	if result.Divergence == nil {
 		return Verdict{Steps: len(trace.States) - 1}, nil
 	}
-	return Verdict{Steps: result.Divergence.Step, Failure: fmt.Sprintf("%+v", *result.Divergence)}, nil
+	verdict := Verdict{Steps: result.Divergence.Step, Failure: fmt.Sprintf("%+v", *result.Divergence)}
+	if result.Divergence.Forbidden != nil {
+		verdict.Steps++ // as a witness counts that call
+	}
+	return verdict, nil
 }
