@@ -64,7 +64,7 @@ var _ = Describe("probes", func() {
 			{`nothing`, unknown},
 		}
 		afterClosing := [][2]string{
-			{`close id=2`, "guards.qnt:22: live.filter(id => id > 1).oneOf()"},
+			{`close id=2`, "guards.qnt:27: live.oneOf()"},
 			{`reap`, "guards.qnt:22: live.filter(id => id > 1).oneOf()"},
 		}
 		closing := probe(`close id=2`)

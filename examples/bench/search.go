@@ -16,6 +16,8 @@ type Search struct {
 	Generate func(ctx context.Context, m Model, seed uint64, budget time.Duration) ([]Batch, error)
 	// Pace, if not zero, gives the searches after this one a budget of so many times its own time.
 	Pace int
+	// Paced is set if it needs such a budget.
+	Paced bool
 }
 
 // Batch is traces in ITF, as a [quintexec.Batch] has them.
@@ -27,7 +29,7 @@ type Batch interface {
 // Searches are all the searches, in the order in which they run.
 var Searches = []Search{
 	{Name: "plain", Generate: plain, Pace: 8},
-	{Name: "timed", Generate: timed},
+	{Name: "timed", Generate: timed, Paced: true},
 	{Name: "refusing", Generate: refusing},
 }
 

@@ -45,6 +45,7 @@ type form struct {
 // way is one place in the tree where a call is made, and how a probe's arguments bear on it.
 type way struct {
 	called *signature
+	depth  int
 	// pins has the text of the probe's value for a place.
 	pins map[int]string
 	// used are the picks that some route through it reads.
@@ -124,7 +125,7 @@ func (q *inquiry) form(probe steer.Probe) *form {
 func (q *inquiry) ways(probe steer.Probe, f *form) (ways []way) {
 	for _, route := range q.routes {
 		for _, path := range findCalls(route.legs[0].top, probe.Call) {
-			w := way{called: path[len(path)-1].signature, pins: map[int]string{}}
+			w := way{called: path[len(path)-1].signature, depth: len(path), pins: map[int]string{}}
 			for i, arg := range probe.Args {
 				q.pin(w, route.placeOf(arg.Name, path), f, i)
 			}
@@ -135,6 +136,8 @@ func (q *inquiry) ways(probe steer.Probe, f *form) (ways []way) {
 			ways[i].used = appendNew(ways[i].used, route.used...)
 		}
 	}
+	// The guards of the last way have the highest numbers, so the most direct one is quoted.
+	slices.SortStableFunc(ways, func(a, b way) int { return b.depth - a.depth })
 	return ways
 }
 

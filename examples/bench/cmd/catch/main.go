@@ -121,7 +121,7 @@ func measure(ctx context.Context, m bench.Model, seed uint64, searches []string)
 		if !slices.Contains(searches, s.Name) {
 			continue
 		}
-		if s.Pace == 0 && budget == 0 {
+		if s.Paced && budget == 0 {
 			return nil, fmt.Errorf("%s takes its time from another search; add plain to -searches", s.Name)
 		}
 		trial, err := s.Measure(ctx, m, seed, budget)
