@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
@@ -13,8 +14,8 @@ import (
 type Refusal struct {
 	// Judge, if not nil, returns "" if the error is a right one, and else what is wrong with it.
 	Judge func(err error) (complaint string)
-	// Except, if not nil, reports whether a call is to be left untried.
-	Except func(ctx context.Context, call Step) (bool, error)
+	// Unless, if not nil, reports whether a call is to be left untried.
+	Unless func(ctx context.Context, call Step) (bool, error)
 }
 
 // Forbidden is a call that the spec forbids, as its handler is given it, and the reason.
@@ -36,7 +37,8 @@ func (t *turn) tryForbidden(ctx context.Context) {
 			return
 		}
 		h := t.run.handlers.ofCall(call.Name)
-		if h == nil || h.Refuses == nil {
+		if !h.canRefuse(call) {
+			t.run.leftUntried(call.Name)
 			continue
 		}
 		f := &Forbidden{forbiddenStep(t.step, &call, h), call.Guard}
@@ -46,6 +48,18 @@ func (t *turn) tryForbidden(ctx context.Context) {
 			t.run.passed(tried)
 		}
 	}
+}
+
+// canRefuse reports whether a forbidden call may be put to a handler, which may be nil. One that
+// does not take all the arguments cannot tell the call from an allowed one.
+func (h *Handler) canRefuse(call itf.Call) bool {
+	if h == nil || h.Refuses == nil {
+		return false
+	}
+	isUnseen := func(arg itf.Named) bool {
+		return !slices.ContainsFunc(h.Picks, func(taken string) bool { return itf.SameName(taken, arg.Name) })
+	}
+	return h.Picks == nil || !slices.ContainsFunc(call.Args, isUnseen)
 }
 
 // forbiddenStep returns what a handler is given for a forbidden call after a step.
@@ -83,10 +97,10 @@ func (t *turn) refuse(ctx context.Context, call Step) (tried bool) {
 }
 
 func (r *Refusal) exempts(ctx context.Context, call Step) (bool, error) {
-	if r.Except == nil {
+	if r.Unless == nil {
 		return false, nil
 	}
-	exempt, err := r.Except(ctx, call)
+	exempt, err := r.Unless(ctx, call)
 	if err != nil && !errors.Is(err, ErrPick) {
 		err = fmt.Errorf("%w: %w", ErrPick, err) // it is not the handler's answer
 	}
@@ -123,6 +137,12 @@ func (r *Refusal) fault(answer error) error {
 		return fmt.Errorf("%w\n%s", ErrWrongError, complaint)
 	}
 	return nil
+}
+
+func (r *Run) leftUntried(call string) {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	r.result.Untried = append(r.result.Untried, call)
 }
 
 // trying notes the forbidden call that is being made.

@@ -19,6 +19,8 @@ type Result struct {
 	Handler string
 	// Refused has the forbidden calls that the application refused as it should.
 	Refused []Step
+	// Untried names the forbidden calls that no handler could be asked to refuse.
+	Untried []string
 }
 
 // Failed reports whether the replay ended in a divergence or an error.

@@ -37,6 +37,9 @@ func newGuesser(traces []*itf.Trace, actions []Refusable, numbers []int64) *gues
 		if len(own) == 0 { // it was never taken, but other actions may have such parameters
 			own = all
 		}
+		if action.Takes == nil {
+			action.Takes = ownNames(traces, action.Action)
+		}
 		for _, name := range action.Takes {
 			i := slices.IndexFunc(own, func(p parameter) bool { return p.name == name })
 			if i < 0 {
@@ -49,6 +52,24 @@ func newGuesser(traces []*itf.Trace, actions []Refusable, numbers []int64) *gues
 		g.actions = append(g.actions, t)
 	}
 	return g
+}
+
+// ownNames returns those of the arguments and picks of an action's first call.
+func ownNames(traces []*itf.Trace, action string) (names []string) {
+	for _, trace := range traces {
+		for _, state := range trace.States[1:] {
+			for call := range itf.AllCalls(state.Calls) {
+				if !itf.NameFits(action, call.Name) {
+					continue
+				}
+				for _, n := range slices.Concat(call.Args, call.Picks) {
+					names = append(names, n.Name)
+				}
+				return names
+			}
+		}
+	}
+	return nil
 }
 
 // valuesByName returns the picks and arguments of the steps that call an action, and of all steps.

@@ -14,7 +14,8 @@ import (
 type Refusable struct {
 	Action string
 	// Takes names the picks and arguments that the handler is given. A call is
-	// forbidden only if it is so whatever the others are.
+	// forbidden only if it is so whatever the others are. If it is nil, the handler
+	// is given all the arguments and picks of the action itself.
 	Takes []string
 }
 
@@ -22,7 +23,7 @@ type Refusable struct {
 func Refusables(d *core.Driver) (actions []Refusable) {
 	for _, h := range d.Actions {
 		if h.Refuses != nil {
-			actions = append(actions, Refusable{h.Name, h.Picks})
+			actions = append(actions, Refusable{h.Name, append([]string{}, h.Picks...)})
 		}
 	}
 	return actions
