@@ -24,6 +24,9 @@ func (r Result) Cause() string {
 	if errors.As(d.Err, &assertion) {
 		return "the assertion at " + assertion.At + " fails"
 	}
+	if errors.As(d.Err, new(*Aftermath)) {
+		return firstLine(d.Err)
+	}
 	if d.Step >= len(r.Steps) {
 		return "a failure before the first step"
 	}

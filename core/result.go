@@ -83,3 +83,8 @@ type Assertion struct {
 }
 
 func (a *Assertion) Error() string { return a.Message }
+
+// Aftermath is the error for what a whole replay has left behind, whatever its last action was.
+type Aftermath struct{ Message string }
+
+func (a *Aftermath) Error() string { return a.Message }

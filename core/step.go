@@ -146,10 +146,10 @@ func (s Step) noSuchPick(name string) error {
 	return fmt.Errorf("%w: %s is no pick; the picks are %s; %s", ErrPick, name, list(names), lacksCalls)
 }
 
-// Pick decodes a pick or an argument into target, with the variants of
-// [itf.Unmarshal]. The error wraps [ErrPick].
+// Pick decodes a pick or an argument into target, with the driver's codec and
+// any more variants. The error wraps [ErrPick].
 func (s Step) Pick(name string, target any, variants ...any) error {
-	return s.Bind(name, target, &itf.Codec{Variants: variants}, false)
+	return s.Bind(name, target, s.After.CodecWith(variants...), false)
 }
 
 // Bind is like [Step.Pick] with a codec. If the pick is optional and this step

@@ -80,7 +80,9 @@ func (t *turn) halt(ctx context.Context) {
 func (t *turn) call(ctx context.Context, h *Handler, name string, step *Step) any {
 	t.in = name
 	t.run.running(h)
-	result, err := h.Do(ctx, *step)
+	given, codec := *step, &t.run.driver.Codec
+	given.Before.Codec, given.After.Codec = codec, codec
+	result, err := h.Do(ctx, given)
 	if errors.Is(err, ErrPick) {
 		t.err = &StepError{Step: t.step.Index, Err: err}
 	} else if err != nil && !t.stopped(ctx) {

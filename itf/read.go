@@ -1,6 +1,7 @@
 package itf
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -57,17 +58,25 @@ func ReadFile(name string) (*Trace, error) {
 	if err != nil {
 		return nil, err
 	}
-	trace, err := Parse(data)
+	trace, err := parseFile(data)
 	if e := (*ParseError)(nil); errors.As(err, &e) {
 		e.File = name
 	}
 	return trace, err
 }
 
+// parseFile is [Parse] for data that nothing else holds, which it need not copy.
+func parseFile(data []byte) (*Trace, error) {
+	if len(data) > maxFileSize || !bytes.HasPrefix(data, []byte("{")) {
+		return Parse(data) // it may have a byte-order mark
+	}
+	return parseText(data)
+}
+
 // Parse reads a trace from UTF-8, or from UTF-16 with a byte-order mark. It
 // keeps no reference to data. It refuses, with a [ParseError], more than 256 MiB,
 // 8 million values, 1,000 levels of nesting or 10,000 digits in an integer.
-func Parse(data []byte) (trace *Trace, err error) {
+func Parse(data []byte) (*Trace, error) {
 	if len(data) > maxFileSize {
 		return nil, tooLarge("")
 	}
@@ -76,6 +85,10 @@ func Parse(data []byte) (trace *Trace, err error) {
 	if err != nil {
 		return nil, &ParseError{Reason: err.Error()}
 	}
+	return parseText(text)
+}
+
+func parseText(text []byte) (trace *Trace, err error) {
 	p := newParser(text)
 	defer func() {
 		if r := recover(); r != nil {

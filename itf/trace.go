@@ -3,6 +3,7 @@ package itf
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -50,6 +51,8 @@ type State struct {
 	Action Value
 	// Picks are the nondet choices that --mbt recorded.
 	Picks Picks
+	// Codec, if not nil, is what Decode uses. A handler's step has its driver's.
+	Codec *Codec
 
 	// Calls are the outermost ones that led to the state, if the trace [Trace.HasCalls].
 	Calls []Call
@@ -141,5 +144,15 @@ func (s State) Decode(path string, target any, variants ...any) error {
 	if err != nil {
 		return err
 	}
-	return Under(Unmarshal(v, target, variants...), p...)
+	return Under(s.CodecWith(variants...).Unmarshal(v, target), p...)
+}
+
+// CodecWith returns a copy of the state's codec, or a new one, with more variants.
+func (s State) CodecWith(variants ...any) *Codec {
+	var c Codec
+	if s.Codec != nil {
+		c = *s.Codec
+	}
+	c.Variants = slices.Concat(variants, c.Variants)
+	return &c
 }

@@ -18,10 +18,7 @@ func (host) CanContain() bool { return ginkgosSuite != nil }
 
 func (h host) Contain(ctx context.Context, f func(context.Context)) check.Release {
 	s := ginkgosSuite
-	s.lock.Lock()
-	cleanups, onFailures := s.cleanups.Len(), s.onFailures.Len()
-	s.lock.Unlock()
-
+	cleanups, onFailures := s.countDeferred()
 	inner, cancel := context.WithCancel(ctx)
 	release := func(failed bool) (first *check.Raised) {
 		cancel()
@@ -43,6 +40,22 @@ func (h host) Contain(ctx context.Context, f func(context.Context)) check.Releas
 	}
 	f(inner)
 	return release
+}
+
+func (host) Forget(f func()) {
+	s := ginkgosSuite
+	cleanups, onFailures := s.countDeferred()
+	f()
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	s.cleanups.SetLen(min(cleanups, s.cleanups.Len()))
+	s.onFailures.SetLen(min(onFailures, s.onFailures.Len()))
+}
+
+func (s *running) countDeferred() (cleanups, onFailures int) {
+	s.lock.Lock()
+	defer s.lock.Unlock()
+	return s.cleanups.Len(), s.onFailures.Len()
 }
 
 // take removes all but the first keep nodes from one of the suite's lists, last

@@ -57,6 +57,7 @@ var _ = dslRefusals("models", false,
 		dslModel("same", dslCounting, dslNothing)
 		dslModel("same", dslCounting, dslNothing)
 	},
+	func() { DescribeModel("m", Synctest(), Settle(time.Second, 0), dslNothing) },
 )
 
 var _ = dslRefusals("declarations", true,

@@ -108,6 +108,18 @@ func Settle(timeout, hold time.Duration) Option {
 	})
 }
 
+// Synctest runs each of a model's traces in a [testing/synctest] bubble. After
+// each handler the library waits until every goroutine is blocked, and a handler
+// moves the clock by sleeping. A deadlock fails the trace, as does a goroutine
+// that outlives [Halt], the handlers' context and their cleanups. Start the
+// application in [Init], and keep it off the network.
+func Synctest() Option {
+	return model.NewOption("Synctest", model.OnModelOrSource, func(s *settings) error {
+		s.Synctest = true
+		return nil
+	})
+}
+
 // FailuresDir says where a model's failing traces go; "" means nowhere. The
 // default is testdata/failures. A folder that is made for them ignores itself in git.
 func FailuresDir(dir string) Option {

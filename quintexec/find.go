@@ -18,8 +18,6 @@ const (
 	oldestVersion = "0.33.0"
 	pinnedVersion = "0.35.0"
 	packageName   = "@informalsystems/quint"
-
-	committedOnly = "to replay only committed traces, run ginkgo --label-filter=committed"
 )
 
 // Quint is an installation of Quint.
@@ -78,7 +76,7 @@ func (r *Runner) locate(ctx context.Context, env environment, dir string, instal
 	if name != "" {
 		path, err = env.program(name)
 		if err != nil {
-			err = errorf(ErrNotFound, "QUINT_BIN cannot be run (%v); correct or unset it; %s", err, committedOnly)
+			err = errorf(ErrNotFound, "QUINT_BIN cannot be run (%v); correct or unset it", err)
 		}
 		return path, "QUINT_BIN", err
 	}
@@ -178,8 +176,8 @@ func (q *Quint) askVersion(ctx context.Context) (string, error) {
 	}
 	match := versionLine.FindStringSubmatch(exit.Output)
 	if exit.Code != 0 || match == nil {
-		e := errorf(ErrNotFound, "%s (%s) does not answer --version as Quint does (%s); %s",
-			q.Path, q.Origin, exit.Status, committedOnly)
+		e := errorf(ErrNotFound, "%s (%s) does not answer --version as Quint does (%s)",
+			q.Path, q.Origin, exit.Status)
 		e.Output = exit.Output
 		return "", e
 	}

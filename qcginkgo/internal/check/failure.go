@@ -121,6 +121,9 @@ func (a *Attempt) failWaiting() string {
 // failToLoad ends an entry that has no trace. Of the entries that share an error,
 // the first gives its details.
 func (a *Attempt) failToLoad(err error) *Raised {
+	if errors.Is(err, quintexec.ErrNotFound) {
+		err = fmt.Errorf("%w; to replay only committed traces, run ginkgo --label-filter=committed", err)
+	}
 	gist, details, _ := strings.Cut(err.Error(), "\n")
 	title := fmt.Sprintf("%s has no trace to replay (%s)", a.names.Model, a.names.Trace)
 	f := &failure{Cause: gist, ofSpec: errors.Is(err, quintexec.ErrViolation) || errors.Is(err, quintexec.ErrSpec)}

@@ -25,11 +25,13 @@ type Interceptor interface {
 
 // Container keeps apart the replays of one test.
 type Container interface {
-	// CanContain reports whether the other two methods may be called.
+	// CanContain reports whether the other methods may be called.
 	CanContain() bool
 	// Contain runs f. The cleanups that f registers run when the test ends, as
 	// usual, unless the result is called before anything else registers one.
 	Contain(ctx context.Context, f func(context.Context)) Release
+	// Forget runs f, and drops unrun whatever cleanups it leaves registered.
+	Forget(f func())
 	// Quietly runs f, and leaves its steps, entries and logs out of the test's report.
 	Quietly(ctx context.Context, f func())
 }

@@ -27,31 +27,63 @@ func (o Outcome) Skipped() bool { return o.Raised != nil && o.Raised.Ending == S
 // If watch is not nil, it is given the run before the first step.
 func Replay(ctx context.Context, host Interceptor, d *model.Driver, trace *itf.Trace, watch func(*core.Run)) Outcome {
 	d.Reset()
-	r := replay{host: host, run: core.NewRun(&d.Driver)}
-	if watch != nil {
+	if watch == nil {
+		watch = func(*core.Run) {}
+	}
+	r := &replay{host: host, trace: trace, halts: d.Halt.Do != nil, call: func(f func() bool) bool { return f() }}
+	if d.Synctest {
+		b := newBubble(ctx, d.Driver)
+		r.run = b.run
 		watch(r.run)
+		return b.replay(r)
 	}
+	r.run = core.NewRun(&d.Driver)
+	watch(r.run)
 	defer r.run.Halt(ctx) // in case a handler ends the goroutine
-
-	r.guard(ctx, func() {
-		r.run.Load(trace)
-		r.takeSteps(ctx)
-	})
-	if d.Halt.Do != nil {
-		r.halt(ctx)
-	}
-	return Outcome{Result: r.run.Result(), Raised: r.raised, Fitted: r.run.Fitted()}
+	return r.play(ctx)
 }
 
 type replay struct {
-	host   Interceptor
-	run    *core.Run
+	host  Interceptor
+	trace *itf.Trace
+	halts bool
+	run   *core.Run
+	// call runs whatever touches the application, and returns its result.
+	call   func(f func() bool) bool
 	raised *Raised
+}
+
+func (r *replay) play(ctx context.Context) Outcome {
+	r.guard(ctx, func() {
+		r.run.Load(r.trace)
+		r.takeSteps(ctx)
+	})
+	outcome := r.outcome()
+	if !r.halts {
+		return outcome
+	}
+	halt := func() {
+		r.call(func() bool {
+			r.run.Halt(ctx)
+			return true
+		})
+	}
+	if outcome.Failed() {
+		r.host.Intercept(halt) // what Halt asserts now is not the cause
+		return outcome
+	}
+	r.guard(ctx, halt)
+	return r.outcome()
+}
+
+func (r *replay) outcome() Outcome {
+	return Outcome{Result: r.run.Result(), Raised: r.raised, Fitted: r.run.Fitted()}
 }
 
 func (r *replay) takeSteps(ctx context.Context) {
 	inStep := matchers.BeInStep()
-	for r.run.Next(ctx) {
+	next := func() bool { return r.run.Next(ctx) }
+	for r.call(next) {
 		agrees, _ := inStep.Match(r.run) // the run's result has the error
 		if !agrees || r.host.HasCaught() {
 			return
@@ -59,22 +91,18 @@ func (r *replay) takeSteps(ctx context.Context) {
 	}
 }
 
-func (r *replay) halt(ctx context.Context) {
-	halt := func() { r.run.Halt(ctx) }
-	if r.run.Result().Failed() {
-		r.host.Intercept(halt) // what Halt asserts now is not the cause
-		return
-	}
-	r.guard(ctx, halt)
-}
-
 // guard runs f, and makes what was raised the outcome of the step that began
 // last. Once ctx has ended, a failed assertion is only an effect of that.
 func (r *replay) guard(ctx context.Context, f func()) {
 	raised := r.host.Intercept(f)
-	if raised == nil || ctx.Err() != nil {
-		return
+	if ctx.Err() == nil {
+		r.reject(raised)
 	}
-	r.raised = raised
-	r.run.Reject(&core.Assertion{Message: raised.Message, At: raised.At.String()})
+}
+
+func (r *replay) reject(raised *Raised) {
+	if raised != nil {
+		r.raised = raised
+		r.run.Reject(&core.Assertion{Message: raised.Message, At: raised.At.String()})
+	}
 }

@@ -25,10 +25,24 @@ func BindActionFrom(fn any) (func(core.Step) (string, itf.Picks, error), error) 
 		out := rv.Call([]reflect.Value{reflect.ValueOf(step)})
 		values, err := splitResults(out, reflect.Value.Interface)
 		if err == nil && len(values) == 2 {
-			step.Picks, err = asPicks(values[1])
+			step.Picks, err = asPicks(values[1], step.After.CodecWith())
 		}
 		return out[0].String(), step.Picks, err
 	}, nil
+}
+
+// decodingWith gives a view's ActionFrom the model's names. It runs before the
+// application does, so there are no ids for it yet.
+func decodingWith(codec itf.Codec, view core.View) core.View {
+	actionFrom := view.ActionFrom
+	if actionFrom == nil {
+		return view
+	}
+	view.ActionFrom = func(step core.Step) (string, itf.Picks, error) {
+		step.Before.Codec, step.After.Codec = &codec, &codec
+		return actionFrom(step)
+	}
+	return view
 }
 
 // namesActions reports whether a function's type is func(Step) (name[, picks][, error]).
@@ -43,7 +57,7 @@ func namesActions(t reflect.Type) bool {
 	return nameFirst && thenPicks && errorLast
 }
 
-func asPicks(x any) (itf.Picks, error) {
+func asPicks(x any, codec *itf.Codec) (itf.Picks, error) {
 	if picks, ok := x.(itf.Picks); ok || x == nil {
 		return picks, nil
 	}
@@ -57,7 +71,7 @@ func asPicks(x any) (itf.Picks, error) {
 			continue
 		}
 		if err == nil {
-			record[f.Name], err = itf.Marshal(f.Value, itf.Value{})
+			record[f.Name], err = codec.Marshal(f.Value, itf.Value{})
 		}
 	}
 	return itf.NewPicks(itf.NewRecord(record)), err

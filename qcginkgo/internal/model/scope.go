@@ -94,6 +94,8 @@ type Driver struct {
 	core.Driver
 	// Locations has the line that each handler's At stands for.
 	Locations map[string]Location
+	// Synctest is set if each replay is to run in a bubble.
+	Synctest bool
 
 	rank   int // of the readers that are being added
 	resets []func()
@@ -109,8 +111,10 @@ func (d *Driver) Reset() {
 // Driver assembles the scope's driver. A closure wins over an annotation, and
 // otherwise the inner declaration wins.
 func (s *Scope) Driver(settings Settings) *Driver {
-	d := &Driver{Locations: map[string]Location{}}
-	d.View, d.Codec.Variants = settings.View, settings.Variants
+	d := &Driver{Locations: map[string]Location{}, Synctest: settings.Synctest}
+	d.Codec = settings.Names
+	d.Codec.Variants = settings.Variants
+	d.View = decodingWith(d.Codec, settings.View)
 	d.Settle, d.Hold = settings.Settle, settings.Hold
 	var taken []string
 	for _, annotated := range []bool{false, true} {

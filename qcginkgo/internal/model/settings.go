@@ -21,7 +21,9 @@ type Settings struct {
 	Spec         quintexec.Spec
 	View         core.View
 	Variants     []any
+	Names        itf.Codec // has only the tables of FieldNames and Tags
 	Settle, Hold time.Duration
+	Synctest     bool
 	FailuresDir  string
 
 	// Of a source:
@@ -133,6 +135,10 @@ func (s *Settings) Apply(here Place, options []Option) error {
 		if err := o.set(s); err != nil {
 			return fmt.Errorf("%s: %w", o.name, err)
 		}
+	}
+	if s.Synctest && s.Settle > 0 {
+		return errors.New("Synctest waits until the application is at rest, so there is nothing to settle; " +
+			"remove Settle, and let time pass by sleeping in a handler or in AfterStep")
 	}
 	return nil
 }
