@@ -7,20 +7,19 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
 var (
-	writtenAction = regexp.MustCompile(`(?m)^\tAction\("(.*)", func\((.*)\) error`)
-	writtenParam  = regexp.MustCompile(`(?:^|, )(\w+) (\*?)`)
-	writtenOption = regexp.MustCompile(`(Main|InitAction|StepAction)\("(\w+)"\)`)
+	writtenHandler = regexp.MustCompile(`(?m)^\t(?:Init\(|Action\("(.*)", )func\((.*)\) error`)
+	writtenParam   = regexp.MustCompile(`(?:^|, )(\w+) (\*?)`)
+	writtenOption  = regexp.MustCompile(`(Main|InitAction|StepAction)\("(\w+)"\)`)
+	writtenRun     = regexp.MustCompile(`(?m)^\tScriptedRun\("(\w+)"\)`)
 )
 
-// signatures has the parameters of each handler, and whether they are pointers.
-type signatures map[string]map[string]bool
-
-// unserved has Quint take some steps of a spec, and lists what a suite lacks for them.
+// unserved has Quint take some steps of a spec and the suite's runs, and lists what the suite lacks for them.
 func unserved(ctx context.Context, r *quintexec.Runner, file, suite string) (faults []string, err error) {
 	options := map[string]string{}
 	for _, option := range writtenOption.FindAllStringSubmatch(suite, -1) {
@@ -29,104 +28,99 @@ func unserved(ctx context.Context, r *quintexec.Runner, file, suite string) (fau
 	spec := quintexec.Spec{
 		File: file, Main: options["Main"], Init: options["InitAction"], Step: options["StepAction"], Backend: "typescript",
 	}
-	const traces = 4
-	batch, err := r.SimulateCalls(ctx, quintexec.Simulation{Spec: spec, Seed: 1, Traces: traces, MaxSteps: 15})
-	if err != nil {
-		return nil, err
+	var runs []string
+	for _, run := range writtenRun.FindAllStringSubmatch(suite, -1) {
+		runs = append(runs, run[1])
 	}
-	written := readSignatures(suite)
+	const traces = 4
+	written := readSuite(suite)
+	batch, err := r.SimulateCalls(ctx, quintexec.Simulation{Spec: spec, Seed: 1, Traces: traces, MaxSteps: 15})
+	if err == nil {
+		err = written.check(ctx, batch, traces)
+	}
+	if err != nil || runs == nil {
+		return written.faults, err
+	}
+	batch, err = r.TestCalls(ctx, quintexec.Script{Spec: spec, Seed: 1, Runs: runs})
+	if err == nil {
+		err = written.check(ctx, batch, len(runs))
+	}
+	return written.faults, err
+}
+
+// writtenSuite is the handlers that init wrote. The name of Init is "".
+type writtenSuite struct {
+	driver core.Driver
+	// required has the parameters that are no pointers.
+	required map[string][]string
+	faults   []string
+}
+
+func readSuite(source string) *writtenSuite {
+	s := &writtenSuite{required: map[string][]string{}}
+	for _, match := range writtenHandler.FindAllStringSubmatch(source, -1) {
+		h := core.Handler{Name: match[1], Do: func(context.Context, core.Step) (any, error) { return nil, nil }}
+		for _, param := range writtenParam.FindAllStringSubmatch(match[2], -1) {
+			h.Picks = append(h.Picks, param[1])
+			if param[2] == "" {
+				s.required[h.Name] = append(s.required[h.Name], param[1])
+			}
+		}
+		if h.Name == "" {
+			s.driver.Init = h
+		} else {
+			s.driver.Actions = append(s.driver.Actions, h)
+		}
+	}
+	return s
+}
+
+func (s *writtenSuite) check(ctx context.Context, batch *quintexec.Batch, traces int) error {
 	for i := range traces {
 		data, err := batch.Read(ctx, i)
 		if err != nil {
-			return nil, err
+			return fmt.Errorf("trace %d: %w", i, err)
 		}
 		trace, err := itf.Parse(data)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		for n := 1; n < len(trace.States); n++ {
-			faults = append(faults, written.faults(trace.States[n-1], trace.States[n])...)
+		steps, err := s.driver.Steps(trace)
+		if err != nil {
+			return err
 		}
-	}
-	slices.Sort(faults)
-	return slices.Compact(faults), nil
-}
-
-func readSignatures(suite string) signatures {
-	written := signatures{}
-	for _, action := range writtenAction.FindAllStringSubmatch(suite, -1) {
-		written[action[1]] = map[string]bool{}
-		for _, param := range writtenParam.FindAllStringSubmatch(action[2], -1) {
-			written[action[1]][param[1]] = param[2] != ""
-		}
-	}
-	return written
-}
-
-func (s signatures) faults(before, state itf.State) (faults []string) {
-	running := s.outermost(state.Calls)
-	for c := range itf.AllCalls(state.Calls) {
-		if c.Labels && s.of(c) != nil {
-			running = []*itf.Call{c}
-		}
-	}
-	if running == nil {
-		return []string{fmt.Sprintf("no handler for the step labelled %s", state.Action)}
-	}
-	for _, c := range running {
-		if c.Continued {
-			continue
-		}
-		for _, arg := range c.Args {
-			if !hasParam(s.of(c), arg.Name) && !isInState(arg.Value, before) {
-				faults = append(faults, fmt.Sprintf("%s lacks a parameter for %s", c.Name, arg.Name))
+		for _, step := range steps {
+			for part := range step.Parts() {
+				s.checkValues(part)
 			}
-		}
-		for param, isPointer := range s.of(c) {
-			if !isPointer && !hasValue(param, c, state) {
-				faults = append(faults, fmt.Sprintf("%s has no value for %s", c.Name, param))
-			}
-		}
-	}
-	return faults
-}
-
-// of returns the parameters of the handler for a call, or nil if there is none.
-func (s signatures) of(c *itf.Call) map[string]bool {
-	for name, more := c.Name, true; more; _, name, more = strings.Cut(name, "::") {
-		if s[name] != nil {
-			return s[name]
 		}
 	}
 	return nil
 }
 
-func (s signatures) outermost(calls []itf.Call) (running []*itf.Call) {
-	for i, c := range calls {
-		if s.of(&c) != nil {
-			running = append(running, &calls[i])
-		} else {
-			running = append(running, s.outermost(c.Calls)...)
+func (s *writtenSuite) checkValues(step *core.Step) {
+	name := ""
+	if step.Call != nil {
+		name = step.Action
+		for _, arg := range step.Call.Args {
+			isTaken := slices.ContainsFunc(step.Taken, func(param string) bool { return itf.SameName(param, arg.Name) })
+			got, _ := step.Lookup(arg.Name)
+			if !isInState(arg.Value, step.Before) && (!isTaken || !got.Equal(arg.Value)) {
+				s.fault(name + " does not get its argument " + arg.Name)
+			}
 		}
 	}
-	return running
-}
-
-func hasParam(params map[string]bool, name string) bool {
-	for param := range params {
-		if itf.SameName(param, name) {
-			return true
+	for _, param := range s.required[name] {
+		if got, _ := step.Lookup(param); got.Kind() == itf.Absent {
+			s.fault(step.Action + " has no value for " + param)
 		}
 	}
-	return false
 }
 
-func hasValue(param string, c *itf.Call, state itf.State) bool {
-	values := slices.Clone(c.Args)
-	for other := range itf.AllCalls(state.Calls) {
-		values = append(values, other.Picks...)
+func (s *writtenSuite) fault(text string) {
+	if !slices.Contains(s.faults, text) {
+		s.faults = append(s.faults, text)
 	}
-	return slices.ContainsFunc(values, func(v itf.Named) bool { return itf.SameName(v.Name, param) })
 }
 
 // isInState reports whether a value is a record or a collection that some variable holds.

@@ -58,8 +58,11 @@ func (p *plan) actions() (actions []Action) {
 
 // action returns a handler with all the values that any of its uses needs.
 func (p *plan) action(name string, uses []use) Action {
-	a := Action{Name: name}
+	a, names := Action{Name: name}, slices.Clone(p.pickNames)
 	for _, u := range uses {
+		for _, arg := range u.Args {
+			names = appendNew(names, arg.Name)
+		}
 		needed, hidden := p.needs(u)
 		a.Hidden, a.Covers = appendNew(a.Hidden, hidden...), appendNew(a.Covers, namesOf(u.covered())...)
 		for outer := u.outer; outer != nil; outer = outer.outer {
@@ -69,17 +72,13 @@ func (p *plan) action(name string, uses []use) Action {
 		}
 		for _, f := range needed {
 			if !slices.ContainsFunc(a.Params, func(param Param) bool { return param.Name == f.Name }) {
-				a.Params = append(a.Params, Param{Field: f, Ambiguous: ambiguous(f.Name, p.pickNames)})
+				a.Params = append(a.Params, Param{Field: f})
 			}
 		}
 	}
-	var names []string
-	for _, param := range a.Params {
-		names = append(names, param.Name)
-	}
 	for i := range a.Params {
 		param := &a.Params[i]
-		param.Type, param.Ambiguous = nil, param.Ambiguous || ambiguous(param.Name, names)
+		param.Type, param.Ambiguous = nil, ambiguous(param.Name, names)
 		for _, u := range uses {
 			got, _ := u.value(param.Name)
 			param.Type, param.Optional = ir.Merge(param.Type, got), param.Optional || got == nil
@@ -140,12 +139,9 @@ func (u use) value(name string) (_ *ir.Type, place int) {
 	return pick.Type, pick.Place
 }
 
-// named returns the first pick of a name, or else the first that is only spelt otherwise.
+// named returns the first pick of a name. Where spellings clash, the suite gives the exact one.
 func named(picks []ir.Pick, name string) (ir.Pick, bool) {
 	i := slices.IndexFunc(picks, func(pick ir.Pick) bool { return pick.Name == name })
-	if i < 0 {
-		i = slices.IndexFunc(picks, func(pick ir.Pick) bool { return itf.SameName(pick.Name, name) })
-	}
 	if i < 0 {
 		return ir.Pick{}, false
 	}
