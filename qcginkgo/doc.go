@@ -10,7 +10,7 @@
 //		Action("topUp", func(owner string, amount int) error { return w.TopUp(owner, amount) })
 //		State("funds", func() map[string]int { return w.Funds() })
 //
-//		GeneratedTraces(50, MaxSteps(20))
+//		ExploredTraces(100)
 //		CommittedTraces("testdata/traces/*.itf.json")
 //	})
 //
@@ -18,7 +18,7 @@
 // [States] and [IgnoreState] account for its state; [Scan] takes both from
 // annotations. [Returns], [CompareWith], [Settle] and [GeneratedIDs] are for
 // results, loose comparisons, asynchrony and ids. The sources are
-// [GeneratedTraces], [CommittedTraces], [ScriptedRun] and [Verify].
+// [ExploredTraces], [GeneratedTraces], [CommittedTraces], [ScriptedRun] and [Verify].
 //
 // Every name can be dot-imported beside ginkgo and gomega. A mistake in a
 // declaration stops the suite before it runs, at the line of the mistake.
@@ -26,7 +26,8 @@
 // The environment wins over options. Besides those of package quintexec:
 //
 //	QUINT_SEED         the seed, in decimal or hex
-//	QUINT_TRACES       the number of traces of every GeneratedTraces
+//	QUINT_TRACES       the number of traces of every ExploredTraces and GeneratedTraces
 //	QUINT_MAX_STEPS    their MaxSteps
 //	QUINT_MAX_SAMPLES  their MaxSamples
+//	QUINT_SHRINK       the time allowed for shrinking each cause of failure (30s), or off
 package qcginkgo

@@ -67,7 +67,8 @@ func newProject(fixture string) *project {
 			p.env = append(p.env, setting)
 		}
 	}
-	return p.with("FIXTURE="+fixture, "QUINT_BACKEND=typescript", "QUINT_CACHE="+GinkgoT().TempDir(), "GORACE=atexit_sleep_ms=0")
+	return p.with("FIXTURE="+fixture, "QUINT_BACKEND=typescript", "QUINT_CACHE="+GinkgoT().TempDir(),
+		"QUINT_SHRINK=off", "GORACE=atexit_sleep_ms=0")
 }
 
 // with returns the project under more environment variables.

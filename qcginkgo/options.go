@@ -129,10 +129,10 @@ func FailuresDir(dir string) Option {
 	})
 }
 
-// MaxSteps bounds the length of [GeneratedTraces] (default 20), or of the
-// executions that [Verify] has Apalache consider (default 10).
+// MaxSteps bounds the length of [ExploredTraces] (default 40), of [GeneratedTraces]
+// (default 20), or of the executions that [Verify] has Apalache consider (default 10).
 func MaxSteps(n int) Option {
-	return model.CountOption("MaxSteps", model.OnGenerated|model.OnVerify, n,
+	return model.CountOption("MaxSteps", model.OnGenerated|model.OnExplored|model.OnVerify, n,
 		func(s *settings) *int { return &s.MaxSteps })
 }
 
@@ -145,19 +145,19 @@ func MaxSamples(n int) Option {
 }
 
 // Seed fixes the traces of [GeneratedTraces] or a [ScriptedRun], which otherwise
-// follow Ginkgo's seed. QUINT_SEED wins over it.
+// follow Ginkgo's seed, or chooses other [ExploredTraces]. QUINT_SEED wins over it.
 func Seed[N ~int | ~int64 | ~uint64](seed N) Option {
-	return model.NewOption("Seed", model.OnGenerated|model.OnScripted, func(s *settings) error {
+	return model.NewOption("Seed", model.OnGenerated|model.OnExplored|model.OnScripted, func(s *settings) error {
 		n := uint64(seed)
 		s.Seed = &n
 		return nil
 	})
 }
 
-// Invariants replaces the invariants that Quint checks for [GeneratedTraces],
+// Invariants replaces the invariants that Quint checks as it makes traces,
 // which are otherwise those the spec declares. With no names it checks none.
 func Invariants(names ...string) Option {
-	return model.NewOption("Invariants", model.OnGenerated, func(s *settings) error {
+	return model.NewOption("Invariants", model.OnGenerated|model.OnExplored, func(s *settings) error {
 		s.Invariants = names
 		if len(names) == 0 {
 			s.Invariants = []string{"true"}
@@ -169,10 +169,12 @@ func Invariants(names ...string) Option {
 	})
 }
 
-// Reaching makes each of [GeneratedTraces] end in a state where a Quint
-// expression holds. Each trace costs one call of Quint.
+// Reaching takes each trace to a state where a Quint expression holds.
+// [ExploredTraces] go on from there. [GeneratedTraces] end there, and each costs
+// one call of Quint.
 func Reaching(expr string) Option {
-	return model.TextOption("Reaching", model.OnGenerated, expr, func(s *settings) *string { return &s.Reaching })
+	return model.TextOption("Reaching", model.OnGenerated|model.OnExplored, expr,
+		func(s *settings) *string { return &s.Reaching })
 }
 
 // Checker chooses the model checker of [Verify]: "apalache" (the default), "tlc" or "veil".

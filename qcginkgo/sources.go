@@ -5,6 +5,15 @@ import (
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/model"
 )
 
+// ExploredTraces declares n entries, trace0 and so on, that replay the traces
+// that cover the most of the spec, out of many more. Their seed is fixed, so Quint
+// starts only when the spec has changed. Its options are [MaxSteps], [Seed],
+// [Invariants] and [Reaching].
+func ExploredTraces(n int, args ...any) {
+	open := func(t *check.Table) (check.Source, error) { return check.Explored(t, n) }
+	called("ExploredTraces", args).declareTable(model.OnExplored, args, open)
+}
+
 // GeneratedTraces declares n entries, trace0 and so on, that replay random
 // traces of the spec. Quint starts only if one of them runs. Its options are
 // [MaxSteps], [MaxSamples], [Seed], [Invariants] and [Reaching].

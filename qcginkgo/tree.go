@@ -9,6 +9,7 @@ import (
 	"github.com/onsi/ginkgo/v2/types"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/check"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/invocation"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/model"
 )
 
@@ -35,7 +36,7 @@ func (d *declarations) suite() *check.Suite {
 		return d.checked
 	}
 	given, _ := ginkgo.GinkgoConfiguration()
-	config := check.Config{Seed: given.RandomSeed, Focus: given.FocusStrings}
+	config := check.Config{Seed: given.RandomSeed, Repeats: invocation.Repeats(), Focus: given.FocusStrings}
 	if isParallel() {
 		config.Shared = fmt.Sprint(os.Getppid(), given.ParallelHost)
 	}

@@ -27,6 +27,7 @@ type Steering struct {
 type Steerer struct {
 	session *session
 	spec    *derive.Spec
+	wait    *wait // of the Search that it serves, if any
 	// The derived spec watches the invariants, the observations and Reaching, in that order.
 	invariants, observations []string
 }

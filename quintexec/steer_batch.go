@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -52,6 +53,8 @@ func (s *session) search(ctx context.Context, search Search, prepare func(contex
 	j.compose = func(ctx context.Context) (fill, error) {
 		st, err := prepare(ctx)
 		return func(dir string, e *cache.Entry) (err error) {
+			st.wait = &wait{"Quint to steer " + s.File, time.Now()}
+			defer s.runner.begin(st.wait)()
 			e.Facts[reportFact], err = search.Find(ctx, st, s.keeper(dir, e))
 			e.Facts[namesFact] = strings.Join(st.spec.Names(), " ")
 			e.Facts[countFact] = strconv.Itoa(len(e.Sums))
@@ -70,6 +73,13 @@ func (s *session) search(ctx context.Context, search Search, prepare func(contex
 	batch := s.batch(items, entries)
 	batch.steering = &search.Steering
 	return batch, nil
+}
+
+// Doing says what a [Search] is waiting for, in the words of [Runner.Progress].
+func (st *Steerer) Doing(what string) {
+	if st.wait != nil {
+		st.session.runner.rename(st.wait, what)
+	}
 }
 
 func (s *session) keeper(dir string, e *cache.Entry) Keep {
@@ -100,7 +110,7 @@ func (r *Runner) SimulateCalls(ctx context.Context, sim Simulation) (*Batch, err
 	search := Search{Steering: Steering{Spec: sim.Spec, Invariants: sim.Invariants}}
 	search.Name = fmt.Sprint("simulate ", sim.Seed, sim.Traces, sim.MaxSteps, sim.MaxSamples, " ", sim.Reaching)
 	search.Find = func(ctx context.Context, st *Steerer, keep Keep) (string, error) {
-		defer r.waiting(fmt.Sprintf("Quint to generate %d traces of %s", sim.Traces, sim.File))()
+		st.Doing(fmt.Sprintf("Quint to generate %d traces of %s", sim.Traces, sim.File))
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(len(slots()))
 		next := 0
@@ -191,7 +201,7 @@ func (r *Runner) TestCalls(ctx context.Context, script Script) (*Batch, error) {
 	s := judged.session
 	search := Search{Name: fmt.Sprintf("runs %d %q", script.Seed, passed)}
 	search.Find = func(ctx context.Context, st *Steerer, keep Keep) (string, error) {
-		defer r.waiting("Quint to trace the runs of " + s.File)()
+		st.Doing("Quint to trace the runs of " + s.File)
 		outcomes, err := st.Follow(ctx, script.Seed, slices.Repeat([]steer.Script{{{}}}, len(passed)))
 		for i := 0; i < len(outcomes) && err == nil; i++ {
 			if len(outcomes[i].Taken) == 0 {

@@ -10,9 +10,10 @@ import (
 // waits are the calls of one Runner that are under way. However many there are,
 // one line reports them: after a few seconds, and then now and then.
 type waits struct {
-	mu      sync.Mutex
-	pending []*wait // the oldest first
-	timer   *time.Timer
+	mu       sync.Mutex
+	pending  []*wait // the oldest first
+	timer    *time.Timer
+	reported time.Time
 }
 
 type wait struct {
@@ -23,11 +24,24 @@ type wait struct {
 const firstReport, laterReports = 4 * time.Second, 30 * time.Second
 
 // waiting counts as a wait until done is called.
-func (r *Runner) waiting(what string) (done func()) {
+func (r *Runner) waiting(what string) (done func()) { return r.begin(&wait{what, time.Now()}) }
+
+// rename changes what a wait is for. If it is the one that is being reported, that is reported soon.
+func (r *Runner) rename(w *wait, what string) {
+	all := &r.waits
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	w.what = what
+	if len(all.pending) > 0 && all.pending[0] == w && time.Since(w.since) > firstReport {
+		all.timer.Reset(max(0, firstReport-time.Since(all.reported)))
+	}
+}
+
+func (r *Runner) begin(this *wait) (done func()) {
 	if r.Progress == nil {
 		return func() {}
 	}
-	all, this := &r.waits, &wait{what, time.Now()}
+	all := &r.waits
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	all.pending = append(all.pending, this)
@@ -58,5 +72,6 @@ func (r *Runner) reportWait() {
 		text += fmt.Sprintf(", and for %d more", len(all.pending)-1)
 	}
 	r.Progress(text)
+	all.reported = time.Now()
 	all.timer.Reset(laterReports)
 }

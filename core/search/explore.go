@@ -35,6 +35,9 @@ type Findings struct {
 	Essential int
 }
 
+// Version changes whenever the same [Exploration] would give other traces.
+const Version = 1
+
 // Why an exploration has no traces.
 var (
 	ErrNoInit     = errors.New("init was never enabled")

@@ -18,6 +18,16 @@ type Failure struct {
 	State int
 }
 
+// Cut returns the failure without the steps after it.
+func (f Failure) Cut() Failure {
+	cut, end := *f.Trace, f.State+1
+	for end < len(cut.States) && cut.States[end].Continues() {
+		end++
+	}
+	cut.States = cut.States[:end]
+	return Failure{&cut, f.State}
+}
+
 // Judge is the application's side of shrinking.
 type Judge interface {
 	// Fails replays a trace. If the application fails in the way that is being
@@ -80,12 +90,9 @@ type specimen struct {
 }
 
 func newSpecimen(f Failure) *specimen {
+	f = f.Cut()
 	steps := stepsOf(f.Trace)
-	failing := slices.IndexFunc(steps, func(s step) bool { return s.last >= f.State })
-	steps = steps[:failing+1]
-	cut := *f.Trace
-	cut.States = cut.States[:steps[failing].last+1]
-	return &specimen{Failure{&cut, f.State}, steps, weigh(steps)}
+	return &specimen{f, steps, weigh(steps)}
 }
 
 // weigh adds up the sizes of the picks, and of the different ones once more.

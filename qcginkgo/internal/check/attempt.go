@@ -31,6 +31,8 @@ type Attempt struct {
 	names     report.Names
 	trace     *Trace
 	run       atomic.Pointer[core.Run]
+	// best is set while a failure is being shrunk, and after that.
+	best atomic.Pointer[finding]
 
 	failed, agreed atomic.Bool // how Run ended, if it has
 }
@@ -75,7 +77,7 @@ func (a *Attempt) Run(ctx context.Context) *Raised {
 	if trace.ITF == nil {
 		return a.endWithoutTrace()
 	}
-	outcome := Replay(ctx, a.host, e.table.driver(), trace.ITF, a.run.Store)
+	outcome := a.replay(ctx)
 	switch {
 	case ctx.Err() != nil:
 		return nil
@@ -158,7 +160,11 @@ func (a *Attempt) AfterFailure(ctx context.Context, ending Ending, message strin
 		defer run.Halt(ctx) // if a handler hangs, nothing else will
 	}
 	switch {
-	case ending == Interrupted || a.failed.Load():
+	case a.failed.Load():
+		return ""
+	case a.best.Load() != nil: // the run was stopped while a failure was being shrunk
+		return a.failReplay(a.best.Load().outcome).Message
+	case ending == Interrupted:
 		return ""
 	case run == nil && ending == TimedOut:
 		return a.failWaiting()
@@ -180,6 +186,7 @@ func (a *Attempt) AfterFailure(ctx context.Context, ending Ending, message strin
 // publish leaves the attempt's record. A later one replaces it.
 func (a *Attempt) publish(outcome Outcome, f *failure) {
 	r := record{Seed: a.overrides.Seed, Actions: outcome.Coverage(), Fitted: outcome.Fitted, Failure: f}
+	r.Summary = a.trace.Summary
 	r.Started, r.Logs = outcome.Agreed > 0, tallyLogs(a.trace.logs)
 	a.entry.table.noteStrays(&r, a.trace.Names)
 	// A whole variable always fits, and would only make every record longer.

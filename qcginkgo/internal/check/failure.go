@@ -28,6 +28,9 @@ type failure struct {
 	Saved   savedFile `json:",omitzero"`
 	Version string    `json:",omitempty"`
 
+	// Shrunk is set if the trace is as short as shrinking could make it.
+	Shrunk bool `json:",omitempty"`
+
 	// ofSpec is set if Quint met a fault in the spec, which another seed may not.
 	ofSpec bool
 }
@@ -36,6 +39,9 @@ type failure struct {
 func (a *Attempt) newFailure(result core.Result, text string) *failure {
 	const mostDifferences, widestValue = 100, 4000
 	f := &failure{Cause: headline(result.Cause())}
+	if best := a.best.Load(); best != nil {
+		f.Shrunk = best.shrunk
+	}
 	f.Saved, _ = a.saved() // the footer reports its error
 	f.File, f.Text = cmp.Or(a.trace.File, f.Saved.Path), text
 	if f.Saved.Path != "" {
@@ -68,7 +74,7 @@ func (a *Attempt) failReplay(outcome Outcome) *Raised {
 	}
 	f := a.newFailure(result, a.names.Explain(result, a.footer()...))
 	end.Message = f.Text
-	first, brief := a.explainer(JoinTexts(t.Containers) + "\n" + f.Cause)
+	first, brief := a.explainer(t.causeKey(result))
 	if a.trace.Violation != "" {
 		f.Cause, f.Text = a.trace.Violation, a.explainCounterexample(result)
 		end.Message = f.Text
@@ -77,6 +83,11 @@ func (a *Attempt) failReplay(outcome Outcome) *Raised {
 	}
 	a.publish(outcome, f)
 	return &end
+}
+
+// causeKey is the same for the failures that one entry explains, and shrinks.
+func (t *Table) causeKey(result core.Result) string {
+	return fmt.Sprint(JoinTexts(t.Containers), "\n", t.Kind.Numbered, headline(result.Cause()))
 }
 
 // explainer returns the entry that explains something in full, and whether that is another.
@@ -149,8 +160,12 @@ func (a *Attempt) footer() []report.Row {
 	if err != nil {
 		saved = report.Row{Label: "not saved", Text: err.Error()}
 	}
-	origin := fmt.Sprintf("%s (%s, %s)", t.Command, t.Version, t.Backend)
-	return []report.Row{saved, a.reproduce(), {Label: "quint", Text: origin}}
+	shrunk := report.Row{Label: "shrunk"}
+	if best := a.best.Load(); best != nil {
+		shrunk.Text = best.note
+	}
+	origin := fmt.Sprintf("%s (%s, %s)", cmp.Or(t.Command, "steered"), t.Version, t.Backend)
+	return []report.Row{shrunk, saved, a.reproduce(), {Label: "quint", Text: origin}}
 }
 
 // reproduce returns the command that runs this entry alone, on the same trace.

@@ -5,45 +5,31 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"strconv"
 	"sync"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
-// maxTraces is well above what Ginkgo runs in a day.
-const maxTraces = 1_000_000
-
 // generated is the source of Quint's random simulations.
-type generated struct {
-	table *Table
-	n     int
-}
+type generated struct{ numbered }
 
 // Generated returns a source of n random traces.
 func Generated(t *Table, n int) (Source, error) {
-	if n < 1 || n > maxTraces {
-		return nil, fmt.Errorf("The number of traces is %d, and must be from 1 to a million.", n)
+	source := generated{numbered{t, n}}
+	if err := source.check(); err != nil {
+		return nil, err
 	}
 	samples := t.Settings.MaxSamples
 	if samples != 0 && samples < n {
 		return nil, fmt.Errorf("MaxSamples(%d) cannot give %d traces. Raise it, or leave it out.", samples, n)
 	}
-	return generated{t, n}, nil
+	return source, nil
 }
 
 func (generated) Kind() Kind {
 	labels := []string{"generated", "simulated"}
 	return Kind{Text: "generated", Labels: labels, NeedsQuint: true, Seeded: true, Numbered: true}
-}
-
-func (g generated) Names() []string {
-	names := make([]string, cmp.Or(g.table.environment.Traces, g.n))
-	for i := range names {
-		names[i] = "trace" + strconv.Itoa(i)
-	}
-	return names
 }
 
 func (g generated) Prepare(ctx context.Context, o overrides) {

@@ -85,7 +85,7 @@ func (t *Table) stillKnown(old []knownFailure, all records) []knownFailure {
 		shortest := g[0].Failure
 		f := knownFailure{
 			Cause: shortest.Cause, File: filepath.Base(shortest.Saved.Path),
-			Step: shortest.Step, Version: shortest.Version,
+			Step: shortest.Step, Version: shortest.Version, Shrunk: shortest.Shrunk,
 		}
 		// The file may have been that of another cause, and has been written anew.
 		kept = slices.DeleteFunc(kept, func(k knownFailure) bool { return k.File == f.File })
@@ -94,6 +94,8 @@ func (t *Table) stillKnown(old []knownFailure, all records) []knownFailure {
 		case i < 0:
 			kept = append(kept, f)
 		case kept[i].Passes || kept[i].Version != f.Version || f.Step < kept[i].Step:
+			kept[i] = f
+		case f.Step == kept[i].Step && f.Shrunk && !kept[i].Shrunk:
 			kept[i] = f
 		}
 	}

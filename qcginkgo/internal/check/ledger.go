@@ -29,6 +29,8 @@ type knownFailure struct {
 	Step  int    `json:"step"`
 	// Version is that of the spec that it is a trace of.
 	Version string `json:"version"`
+	// Shrunk is set if shrinking found no shorter trace.
+	Shrunk bool `json:"shrunk,omitempty"`
 	// Passes is set if it did not fail with its cause when it last ran.
 	Passes bool `json:"passes,omitempty"`
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/explore"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
 
@@ -92,6 +93,8 @@ func (t *Table) seed(o overrides) uint64 {
 		return seed
 	case t.Settings.Seed != nil:
 		return *t.Settings.Seed
+	case t.Kind.Steady && !t.suite.config.Repeats:
+		return explore.DefaultSeed
 	}
 	return uint64(t.suite.config.Seed)
 }

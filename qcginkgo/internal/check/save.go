@@ -25,13 +25,18 @@ type savedFile struct{ Path, Digest string }
 
 func digest(content []byte) string { return fmt.Sprintf("%016x", xxhash.Sum64(content)) }
 
-// save writes Quint's bytes to the failures folder, if there are both.
+// save writes the trace, or what it was shrunk to, to the failures folder, if there are both.
 func (a *Attempt) save() (savedFile, error) {
 	dir := a.entry.table.Settings.FailuresDir
 	if dir == "" || a.trace.Data == nil {
 		return savedFile{}, nil
 	}
-	return writeFailure(dir, a.entry.fileName(a.overrides.Seed)+traceSuffix, a.trace.Data)
+	name, data := a.entry.fileName(a.overrides.Seed), a.trace.Data
+	best := a.best.Load()
+	if best != nil && best.trace != a.trace.ITF {
+		name, data = name+"-short", best.trace.Encode()
+	}
+	return writeFailure(dir, name+traceSuffix, data)
 }
 
 var unsafeInName = regexp.MustCompile(`[^a-zA-Z0-9_]+`)

@@ -32,6 +32,8 @@ type Kind struct {
 	Seeded bool
 	// Numbered is set if the names are trace0, trace1 and so on.
 	Numbered bool
+	// Steady is set if its seed is fixed, and not the framework's, unless the suite is being repeated.
+	Steady bool
 }
 
 // Trace is what an entry replays, and where it came from.

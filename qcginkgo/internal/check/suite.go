@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/model"
 )
@@ -13,6 +14,8 @@ import (
 // Config is how the test framework was started.
 type Config struct {
 	Seed int64
+	// Repeats is set if the suite is run again and again, each time with another seed.
+	Repeats bool
 	// Focus has the patterns that choose entries by their text.
 	Focus []string
 	// Shared is the same in the processes of one parallel run, and "" in a serial one.
@@ -87,6 +90,7 @@ type Table struct {
 	model       *Model
 	suite       *Suite
 	environment overrides
+	shrinkTime  time.Duration
 	source      Source
 	// driver is built on first use, when all the declarations are made.
 	driver func() *model.Driver
@@ -98,6 +102,10 @@ func (m *Model) AddTable(t *Table, open func(*Table) (Source, error)) (err error
 	t.model, t.suite = m, m.suite
 	t.driver = sync.OnceValue(func() *model.Driver { return t.Scope.Driver(t.Settings) })
 	t.environment, err = readEnvironment()
+	if err != nil {
+		return err
+	}
+	t.shrinkTime, err = readShrinkTime(os.Getenv("QUINT_SHRINK"))
 	if err != nil {
 		return err
 	}

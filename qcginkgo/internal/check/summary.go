@@ -32,10 +32,18 @@ func groupByCause(some []record) (groups []group) {
 		groups[i] = append(groups[i], r)
 	}
 	for _, g := range groups {
-		slices.SortStableFunc(g, func(a, b record) int { return cmp.Compare(a.Failure.Step, b.Failure.Step) })
+		slices.SortStableFunc(g, func(a, b record) int { return cmp.Compare(a.Failure.length(), b.Failure.length()) })
 	}
 	slices.SortStableFunc(groups, func(a, b group) int { return cmp.Compare(len(b), len(a)) })
 	return groups
+}
+
+// length orders failures by their steps. Of two as long, one that was shrunk has the simpler picks.
+func (f *failure) length() int {
+	if f.Shrunk {
+		return 2 * f.Step
+	}
+	return 2*f.Step + 1
 }
 
 // summary is the outcome of one model.

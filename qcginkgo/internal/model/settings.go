@@ -46,6 +46,7 @@ type Place uint
 const (
 	OnModel Place = 1 << iota
 	OnGenerated
+	OnExplored
 	OnCommitted
 	OnScripted
 	OnRecorded
@@ -56,12 +57,12 @@ const (
 	OnReturns
 	OnScan
 
-	OnModelOrSource = OnModel | OnGenerated | OnCommitted | OnScripted | OnRecorded | OnVerify
+	OnModelOrSource = OnModel | OnGenerated | OnExplored | OnCommitted | OnScripted | OnRecorded | OnVerify
 )
 
 var placeNames = [...]string{
-	"DescribeModel", "GeneratedTraces", "CommittedTraces", "ScriptedRun", "RecordedRuns", "Verify",
-	"Init", "Action", "State", "Returns", "Scan",
+	"DescribeModel", "GeneratedTraces", "ExploredTraces", "CommittedTraces", "ScriptedRun", "RecordedRuns",
+	"Verify", "Init", "Action", "State", "Returns", "Scan",
 }
 
 func (p Place) String() string {
