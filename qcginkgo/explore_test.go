@@ -115,7 +115,7 @@ var _ = describe("ExploredTraces", needsQuint, func() {
 	})
 
 	Describe("finds a bug behind one pick in a million", func() {
-		BeforeEach(func() { p = p.with("SAFE=thief", "QUINT_SHRINK=") })
+		BeforeEach(func() { p = p.with("SAFE=thief", "QUINT_SHRINK=2m") })
 
 		It("and shrinks it once, also under -p, to a trace that later runs replay without Quint", func() {
 			failure := explained(p.ginkgo("-p"))
@@ -160,7 +160,7 @@ var _ = describe("ExploredTraces", needsQuint, func() {
 
 var _ = describe("GeneratedTraces", needsQuint, func() {
 	It("shrinks a trace of plain Quint on which an assertion fails, and reports none of the candidates", func() {
-		o := newPurseProject("plain purse").with("QUINT_SHRINK=").ginkgo("--fail-fast")
+		o := newPurseProject("plain purse").with("QUINT_SHRINK=2m").ginkgo("--fail-fast")
 		failed := o.report.SpecReports.WithState(types.SpecStateFailed)
 		Expect(failed).To(HaveLen(1))
 		Expect(failed[0].Failure.Message).To(MatchRegexp(`(?s)at step 2 of 2.*topUp\(.*amount: 1\).*pay\(.*amount: 1\)`))

@@ -56,30 +56,30 @@ func Shrink(ctx context.Context, f steer.Follower, failure Failure, judge Judge)
 	s.best = newSpecimen(failure)
 	s.dropRefusals(ctx)
 	s.follower = probing(f, s.best.Trace)
-	for polished, stalled := 0, false; polished < polishRounds; {
+	for fruitless := 0; fruitless < polishRounds; {
 		before := s.best
-		if err := s.round(ctx, stalled); err != nil {
+		if err := s.round(ctx); err != nil {
 			return err
 		}
 		if s.best != before {
 			s.dropRefusals(ctx)
 		}
-		switch {
-		case len(s.best.steps) < len(before.steps):
-			polished, stalled = 0, false
-		case s.best != before:
-			polished, stalled = polished+1, false
-		case stalled || len(s.repairs) == 0 && len(s.best.steps) <= fewSteps:
-			return nil
-		default:
-			stalled = true
+		if len(s.best.steps) < len(before.steps) {
+			fruitless = 0
+			continue
+		}
+		fruitless++
+		mayPolish := s.best != before && s.best.hasLargePick()
+		mayCut := fruitless == 1 && (len(s.repairs) > 0 || len(s.best.steps) > fewSteps)
+		if !mayPolish && !mayCut {
+			break
 		}
 	}
 	return nil
 }
 
-// fewSteps is a length, with init, that is not worth a second search for another way to the failure.
-const fewSteps = 5
+// fewSteps is a length, with init, at which one round is search enough for another way to the failure.
+const fewSteps = 9
 
 // specimen is a failure, cut off after its last step.
 type specimen struct {
@@ -121,6 +121,12 @@ func size(v itf.Value) (n int) {
 	return n
 }
 
+// hasLargePick reports whether a pick is a number of several digits, or a set.
+func (a *specimen) hasLargePick() bool {
+	isLarge := func(c itf.Choice) bool { return size(c.Value) > size(itf.NewInt(9)) && simpler(c.Value) != nil }
+	return slices.ContainsFunc(a.steps, func(s step) bool { return slices.ContainsFunc(s.picks(), isLarge) })
+}
+
 func (a *specimen) compare(b *specimen) int {
 	return cmp.Or(cmp.Compare(len(a.steps), len(b.steps)), cmp.Compare(a.weight, b.weight))
 }
@@ -132,6 +138,8 @@ type shrinker struct {
 	judged   map[uint64]bool
 
 	best *specimen
+	// drafted is the last whose cuts and simplifications were all written.
+	drafted *specimen
 	// What the last round leaves for the next: the drafts that still failed, and
 	// mended versions of some that did not.
 	successes, repairs []draft
@@ -144,8 +152,8 @@ type trial struct {
 	whole *specimen
 }
 
-func (s *shrinker) round(ctx context.Context, stalled bool) error {
-	drafts := s.drafts(stalled)
+func (s *shrinker) round(ctx context.Context) error {
+	drafts := s.drafts()
 	if drafts == nil {
 		return nil
 	}
@@ -198,7 +206,7 @@ func (s *shrinker) replay(ctx context.Context, trials []trial) error {
 }
 
 // drafts returns those of the next round. Each sort has a share of the steps.
-func (s *shrinker) drafts(stalled bool) (drafts []draft) {
+func (s *shrinker) drafts() (drafts []draft) {
 	base := newDraft(s.best.steps)
 	left := draftSteps
 	take := func(share float64, some []draft) {
@@ -209,12 +217,13 @@ func (s *shrinker) drafts(stalled bool) (drafts []draft) {
 	}
 	take(0.2, combine(s.successes, s.luck))
 	take(0.2, slices.DeleteFunc(s.repairs, func(d draft) bool { return len(d) > len(base) }))
-	if !stalled {
+	if s.drafted != s.best {
+		s.drafted = s.best
 		take(0.5, slices.Concat(base.slices(), base.cuts()))
 		take(0.4, base.simplifications())
 		take(0.3, base.pairCuts(s.luck))
 	}
-	for left = min(max(left, draftSteps/5), 60*len(base)*len(base)); left > 0 && len(base) > 2; {
+	for left = min(max(left, draftSteps/5), 40*len(base)*len(base)); left > 0 && len(base) > 2; {
 		d := base.mutation(s.luck)
 		drafts, left = append(drafts, d), left-len(d)
 	}

@@ -20,8 +20,9 @@ const (
 
 // How often a row is tried. Quint's own retry serves as the loop, and stops below 100.
 const (
-	drawnTries = 12
-	wideTries  = retried - 1
+	drawnTries    = 12
+	wideTries     = retried - 1
+	optionalTries = 4
 )
 
 // The roots that a row can be tried on. The starts follow them.
@@ -169,7 +170,7 @@ func (p *plan) addStep(step steer.Step, t *tree) (kind, error) {
 	}
 	var attempts []attempt
 	for i, move := range moves {
-		rows, err := p.rowsFor(move, t)
+		rows, err := p.rowsFor(move, t, step.Optional)
 		if err != nil {
 			return kind{}, err
 		}
@@ -201,10 +202,10 @@ func (p *plan) kind(optional bool, attempts []attempt) kind {
 }
 
 // rowsFor returns the rows to try for a move, in order. There are none if no route of the spec fits it.
-func (p *plan) rowsFor(move steer.Move, t *tree) ([]row, error) {
+func (p *plan) rowsFor(move steer.Move, t *tree, optional bool) ([]row, error) {
 	if pinsNothing(move) {
 		drawn := p.biased(move.Bias).tried(drawnTries, true)
-		return append([]row{drawn}, p.swept(row{}, t.wide)...), nil
+		return append([]row{drawn}, p.swept(row{}, t.wide, optional)...), nil
 	}
 	routes := [][]itf.Choice{move.Route}
 	if move.Call != "" {
@@ -217,20 +218,24 @@ func (p *plan) rowsFor(move steer.Move, t *tree) ([]row, error) {
 	for _, route := range routes {
 		r, ok := p.pinned(slices.Concat(route, p.variablePins(move.Vars)), move.Near)
 		if ok {
-			rows = append(rows, p.swept(r, t.wide && leavesWidePick(t, r))...)
+			rows = append(rows, p.swept(r, t.wide && leavesWidePick(t, r), optional)...)
 		}
 	}
 	return rows, nil
 }
 
 // swept returns rows that find a move if there is one. Quint tries each element
-// of a small set, but one of a wide set, so that takes many tries.
-func (p *plan) swept(r row, wide bool) []row {
+// of a small set, but one of a wide set, so that takes many tries. An optional step
+// is often forbidden, and is not worth them.
+func (p *plan) swept(r row, wide, optional bool) []row {
 	if !wide {
 		return []row{r.tried(1, false)}
 	}
 	atEdges := p.biased(&steer.Bias{Edges: true})
 	maps.Copy(atEdges, r)
+	if optional {
+		return []row{atEdges.tried(optionalTries, false)}
+	}
 	return []row{r.tried(wideTries, false), atEdges.tried(wideTries, false)}
 }
 
