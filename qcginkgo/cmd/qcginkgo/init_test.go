@@ -131,7 +131,7 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 	It("gives a suite that fails until it is filled in, and types that fit Quint's traces", func() {
 		// One test binary runs awkward as it was written, and the echoes.
 		imports := ""
-		for _, spec := range []string{"awkward", "ledger", "relay"} {
+		for _, spec := range []string{"awkward", "ledger", "relay", "routes"} {
 			write(filepath.Join(filepath.Dir(model(spec)), "echo", "echo.go"), echo(read(model(spec))))
 			imports += fmt.Sprintf("import _ \"example.com/app/qcginkgo/cmd/qcginkgo/testdata/specs/%s/echo\"\n", spec)
 		}
@@ -140,7 +140,7 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 		output, _ := run(strings.TrimPrefix(dir, module),
 			"go", "test", "-vet=off", ".", "-ginkgo.no-color", "-ginkgo.seed=1")
 		Expect(output).To(ContainSubstring("TODO: start the application afresh"))
-		Expect(output).To(ContainSubstring("60 Passed | 100 Failed"))
+		Expect(output).To(ContainSubstring("81 Passed | 100 Failed"))
 		Expect(output).NotTo(ContainSubstring("[FAIL] echo"))
 	})
 })
@@ -175,7 +175,6 @@ func echo(source string) string {
 	for _, edit := range [][2]string{
 		{`^package \w+`, "package echo"},
 		{`DescribeModel\("`, `DescribeModel("echo `},
-		{`func\((n int|choices \[\]entry, )`, "func("}, // plain traces have no arguments
 		{`errors.New\(.*`, "errors.Join()"},
 		{`State\((".*"), func\(\) (.*) {\n.*`,
 			"State($1, func() (x $2, err error) {\nerr = now.After.Decode($1, &x, " + variants + ")\nreturn"},
