@@ -32,7 +32,9 @@ func drive(wrap func(raft.Disk) raft.Disk) {
 	GeneratedTraces(100, MaxSteps(40), Invariants("oneLeaderPerTerm"))
 }
 
-var _ = DescribeModel("raft", Spec("testdata/raft.qnt"), func() { drive(rafttest.Sound) })
+var options = []Option{Spec("testdata/raft.qnt"), FieldNames[raft.Node](rafttest.NodeFields)}
+
+var _ = DescribeModel("raft", options, func() { drive(rafttest.Sound) })
 
 func TestRaft(t *testing.T) {
 	RegisterFailHandler(Fail)

@@ -4,7 +4,6 @@ import (
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/internal/twin"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/raft"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/raft/rafttest"
-	. "github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo"
 )
 
 type planted = twin.Planted[func(raft.Disk) raft.Disk]
@@ -23,4 +22,4 @@ func bugs() []planted {
 	return all
 }
 
-var _ = twin.Describe(bugs(), drive, Spec("testdata/raft.qnt"))
+var _ = twin.Describe(bugs(), drive, options)

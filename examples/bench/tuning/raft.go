@@ -1,14 +1,15 @@
 package tuning
 
 import (
-	"context"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/bench"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/raft"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/raft/rafttest"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
 
 const (
@@ -54,7 +55,12 @@ func raftDriver(bug string) *core.Driver {
 		losesVote:      rafttest.LosesVote,
 	}
 	c := new(rafttest.Cluster)
+	var codec itf.Codec
+	if err := codec.NameFields(reflect.TypeFor[raft.Node](), rafttest.NodeFields); err != nil {
+		panic(err)
+	}
 	return &core.Driver{
+		Codec:     codec,
 		Init:      bench.Do("init", func() error { return c.Start(disks[bug]) }),
 		AfterStep: bench.Do("flush", c.Flush),
 		Actions: []core.Handler{
@@ -66,7 +72,7 @@ func raftDriver(bug string) *core.Driver {
 			bench.Do("restart", c.Restart, "n"),
 		},
 		Readers: []core.Reader{
-			{Path: "nodes", Read: func(context.Context) (any, error) { return c.Nodes() }},
+			bench.Read("nodes", c.Nodes),
 			bench.Read("requests", c.Requests),
 			bench.Read("responses", c.Responses),
 		},

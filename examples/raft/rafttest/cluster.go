@@ -6,32 +6,27 @@ import (
 	"iter"
 	"maps"
 
-	etcd "go.etcd.io/raft/v3"
 	pb "go.etcd.io/raft/v3/raftpb"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/raft"
 )
 
-// Request asks for a vote.
+// Request tells one request for a vote from another.
 type Request struct{ Src, Dst, Term, LastIndex, LastTerm uint64 }
 
-// Response grants or refuses a vote.
+// Response tells one answer from another.
 type Response struct {
 	Src, Dst, Term uint64
 	OK             bool
 }
 
-// Status is what a node tells of itself.
-type Status struct {
-	Term, Vote, Commit uint64
-	Role               etcd.StateType
-	Log                []Entry
-}
-
-// Entry is an entry of a log.
-type Entry struct {
-	Term uint64
-	Data string
+// NodeFields says what in a [raft.Node] stands for each field of the spec's.
+var NodeFields = map[string]string{
+	"term":   "BasicStatus().GetTerm()",
+	"vote":   "BasicStatus().GetVote()",
+	"commit": "BasicStatus().GetCommit()",
+	"role":   "BasicStatus().RaftState",
+	"log":    "Log()",
 }
 
 // Cluster is the nodes 1, 2 and 3, and the messages about votes that are under way between them.
@@ -150,20 +145,5 @@ func (c *Cluster) Requests() iter.Seq[Request] { return maps.Keys(c.requests) }
 // Responses returns the responses that are under way.
 func (c *Cluster) Responses() iter.Seq[Response] { return maps.Keys(c.responses) }
 
-// Nodes returns the status of each node.
-func (c *Cluster) Nodes() (map[uint64]Status, error) {
-	all := map[uint64]Status{}
-	for id, node := range c.nodes {
-		entries, err := node.Log()
-		if err != nil {
-			return nil, err
-		}
-		basic := node.BasicStatus()
-		status := Status{Term: basic.GetTerm(), Vote: basic.GetVote(), Commit: basic.GetCommit(), Role: basic.RaftState}
-		for _, e := range entries {
-			status.Log = append(status.Log, Entry{e.GetTerm(), string(e.GetData())})
-		}
-		all[id] = status
-	}
-	return all, nil
-}
+// Nodes returns the running nodes, by their ids.
+func (c *Cluster) Nodes() map[uint64]*raft.Node { return c.nodes }
