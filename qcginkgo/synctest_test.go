@@ -119,3 +119,26 @@ var _ = describe("Synctest", func() {
 		Expect(well.CapturedGinkgoWriterOutput).To(Equal("halted;cleaned up;"))
 	})
 })
+
+var _ = fixture("synctest-shrinks", func() {
+	DescribeModel("wallet", purseSpec, Synctest(), func() {
+		purseDriver()
+		When("it leaks", func() {
+			AfterStep(func(step Step) {
+				if step.Action == "pay" {
+					go func() { select {} }()
+				}
+			})
+			GeneratedTraces(1, Seed(1))
+		})
+	})
+})
+
+var _ = describe("Synctest", needsQuint, func() {
+	It("shrinks a trace that leaves a goroutine behind", func() {
+		o := newProject("synctest-shrinks").with("QUINT_SHRINK=2m").ginkgo()
+		failure := o.spec("wallet when it leaks generated trace0").Failure.Message
+		Expect(failure).To(ContainSubstring("at step 2 of 2"))
+		Expect(failure).To(ContainSubstring("started in step 2 (pay)"))
+	})
+})

@@ -87,15 +87,14 @@ func (b *bubble) onlyInside(h core.Handler) core.Handler {
 
 // replay plays the trace in the bubble, and cleans up there.
 func (b *bubble) replay(r *replay) (outcome Outcome) {
-	host, ok := r.host.(Container)
-	if !ok || !host.CanContain() {
+	if !r.host.CanContain() {
 		outcome.Err = errors.New("Synctest does not work with this release of Ginkgo; update this library")
 		return outcome
 	}
 	r.call = b.call
 	done := make(chan Outcome, 1)
-	host.Forget(func() {
-		go b.open(done, func() Outcome { return b.playAndCleanUp(r, host) })
+	r.host.Forget(func() {
+		go b.open(done, func() Outcome { return b.playAndCleanUp(r) })
 		outcome = b.await(done)
 	})
 	return outcome
@@ -118,9 +117,9 @@ func (b *bubble) open(done chan<- Outcome, f func() Outcome) {
 	})
 }
 
-func (b *bubble) playAndCleanUp(r *replay, host Container) (outcome Outcome) {
+func (b *bubble) playAndCleanUp(r *replay) (outcome Outcome) {
 	life := lifetime{context.WithValue(context.WithoutCancel(b.test), inBubble{}, b), b}
-	release := host.Contain(life, func(ctx context.Context) {
+	release := r.host.Contain(life, func(ctx context.Context) {
 		ctx, b.cancel = context.WithCancel(ctx)
 		outcome = r.play(ctx)
 	})

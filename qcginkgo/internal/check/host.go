@@ -42,10 +42,15 @@ type Container interface {
 // nil; the running test is not affected by it.
 type Release func(failed bool) *Raised
 
-// Host is the test framework.
-type Host interface {
+// Stage is what a replay needs of the test framework.
+type Stage interface {
 	Interceptor
 	Container
+}
+
+// Host is the test framework.
+type Host interface {
+	Stage
 	// Attach adds a hidden value to the running test's report.
 	Attach(name, value string)
 	// Show adds a text to the running test's report, for the user to read.

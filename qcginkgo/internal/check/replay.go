@@ -25,7 +25,7 @@ func (o Outcome) Skipped() bool { return o.Raised != nil && o.Raised.Ending == S
 // Replay starts the application, takes it through a trace and halts it. Nothing
 // that happens in it fails the running test, so a test may call it many times.
 // If watch is not nil, it is given the run before the first step.
-func Replay(ctx context.Context, host Interceptor, d *model.Driver, trace *itf.Trace, watch func(*core.Run)) Outcome {
+func Replay(ctx context.Context, host Stage, d *model.Driver, trace *itf.Trace, watch func(*core.Run)) Outcome {
 	d.Reset()
 	if watch == nil {
 		watch = func(*core.Run) {}
@@ -44,7 +44,7 @@ func Replay(ctx context.Context, host Interceptor, d *model.Driver, trace *itf.T
 }
 
 type replay struct {
-	host  Interceptor
+	host  Stage
 	trace *itf.Trace
 	halts bool
 	run   *core.Run

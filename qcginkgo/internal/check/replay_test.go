@@ -11,7 +11,10 @@ import (
 )
 
 // framework stands in for Ginkgo: fail records a failure and panics.
-type framework struct{ raised *Raised }
+type framework struct {
+	Container
+	raised *Raised
+}
 
 func (f *framework) fail(message string) {
 	f.raised = &Raised{Message: message, At: model.Location{File: "/elsewhere/app_test.go", Line: 7}}

@@ -187,7 +187,11 @@ func (s *shrinker) Fails(ctx context.Context, trace *itf.Trace) (state int, fail
 	a := s.attempt
 	var outcome Outcome
 	release := a.host.Contain(ctx, func(ctx context.Context) {
-		outcome = Replay(ctx, impatient{a.host, ctx}, a.entry.table.driver(), trace, a.run.Store)
+		driver, stage := a.entry.table.driver(), Stage(impatient{a.host, ctx})
+		if driver.Synctest {
+			stage = a.host // a bubble has its own way, and must not wait on a channel from outside
+		}
+		outcome = Replay(ctx, stage, driver, trace, a.run.Store)
 	})
 	release(outcome.Failed())
 	if ctx.Err() != nil || outcome.Skipped() || outcome.Cause() != s.cause {
@@ -206,13 +210,13 @@ func (s *shrinker) Improved(best search.Failure) {
 
 // impatient leaves behind a candidate's handler that hangs, soon after its context has ended.
 type impatient struct {
-	Interceptor
+	Stage
 	ctx context.Context
 }
 
 func (i impatient) Intercept(f func()) *Raised {
 	const grace = 2 * time.Second
-	return i.Interceptor.Intercept(func() {
+	return i.Stage.Intercept(func() {
 		done := make(chan struct{})
 		go func() {
 			defer close(done)
