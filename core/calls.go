@@ -149,6 +149,39 @@ func (s Step) OwnCalls() []itf.Call {
 	return calls
 }
 
+// Unhandled names the actions that the step calls beside those that have
+// handlers. The application is expected to do their work too.
+func (s *Step) Unhandled() (names []string) {
+	var handled []*itf.Call
+	for part := range s.Parts() {
+		if part.Call != nil {
+			handled = append(handled, part.Call)
+		}
+	}
+	if handled == nil {
+		return nil
+	}
+	return besides(s.After.Calls, handled)
+}
+
+// besides names the outermost actions among some calls that neither are handled nor lead to one that is.
+func besides(calls []itf.Call, handled []*itf.Call) (names []string) {
+	for i := range calls {
+		c := &calls[i]
+		leadsToOne := false
+		for inner := range itf.AllCalls(c.Calls) {
+			leadsToOne = leadsToOne || slices.Contains(handled, inner)
+		}
+		switch {
+		case leadsToOne:
+			names = append(names, besides(c.Calls, handled)...)
+		case c.Kind == itf.Action && !c.Continued && !slices.Contains(handled, c):
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
 // isIdle reports whether a step calls nothing and changes nothing.
 func (s Step) isIdle() bool {
 	for c := range itf.AllCalls(s.OwnCalls()) {

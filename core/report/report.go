@@ -92,6 +92,9 @@ func places(result core.Result) []Row {
 		return rows
 	}
 	differences := result.Divergence.Differences
+	if step, ok := result.FailedAt(); ok && len(differences) > 0 {
+		rows = append(rows, Row{"unhandled", Clip(strings.Join(result.Steps[step].Unhandled(), ", "), lineWidth)})
+	}
 	for _, d := range differences[:min(len(differences), maxDifferences)] {
 		row := Row{"reader", d.Reader}
 		if !slices.Contains(rows, row) {

@@ -132,7 +132,11 @@ func (p *plan) state(w *walker, l *leg, raw itf.State) itf.State {
 		}
 	}
 	picks := map[string]itf.Value{}
-	for _, d := range w.route {
+	made := l.picked
+	if p.step != nil { // else the route is a whole run
+		made = slices.Concat(w.route, made)
+	}
+	for _, d := range made {
 		if d.pick != nil {
 			picks[d.Pick] = d.Value
 		}
@@ -159,8 +163,9 @@ func (w *walker) call(f *frame, l *leg) itf.Call {
 	}
 	calls, picks := f.flat()
 	for _, k := range picks {
+		i := slices.IndexFunc(l.picked, func(d decision) bool { return d.pick == k }) // a reps makes it anew
 		if slices.Contains(w.used, k) {
-			c.Picks = append(c.Picks, itf.Named{Name: k.name, Value: w.values[k]})
+			c.Picks = append(c.Picks, itf.Named{Name: k.name, Value: l.picked[i].Value})
 		}
 	}
 	for _, inner := range calls {

@@ -20,6 +20,7 @@ type walker struct {
 	legs    []*leg
 	open    []*frame
 	route   []decision
+	inScope []decision // the picks whose bodies are being walked
 	values  map[*pick]itf.Value
 	used    []*pick
 	refused []*frame
@@ -36,6 +37,8 @@ type leg struct {
 	// label and recorded are what plain Quint would write.
 	label    *frame
 	recorded map[string]*pick
+	// picked has the picks that are in scope as it starts, and then those that it makes.
+	picked []decision
 }
 
 // frame is a call within one leg.
@@ -103,7 +106,7 @@ func (w *walker) shift() {
 			w.open[i-1].calls = []*frame{w.open[i]}
 		}
 	}
-	w.legs = append(w.legs, &leg{top: w.open[0]})
+	w.legs = append(w.legs, &leg{top: w.open[0], picked: slices.Clone(w.inScope)})
 }
 
 func (w *walker) newFrame(s *signature) *frame {
@@ -157,7 +160,10 @@ func (k *pick) walk(w *walker) {
 	w.values[k] = w.note(k.slot)
 	w.route = append(w.route, decision{Choice: itf.Choice{Place: k.place, Pick: k.name, Value: w.values[k]}, pick: k})
 	w.frame().picks = append(w.frame().picks, k)
+	made := w.route[len(w.route)-1]
+	w.leg().picked, w.inScope = append(w.leg().picked, made), append(w.inScope, made)
 	k.body.walk(w)
+	w.inScope = w.inScope[:len(w.inScope)-1]
 	recorded := map[string]*pick{}
 	maps.Copy(recorded, w.leg().recorded)
 	recorded[k.name] = k
