@@ -132,18 +132,21 @@ func (s Step) noSuchPick(name string) error {
 			names = append(names, pick)
 		}
 	}
-	near := DidYouMean(name, names)
+	near, advice := DidYouMean(name, names), lacksCalls
+	if !slices.Contains(s.Taken, name) {
+		advice = "if it is an argument, take it as a parameter of the handler; " + advice
+	}
 	switch {
 	case s.hasCalls && names == nil:
 		return fmt.Errorf("%w: %s is no pick or argument, as %s has none", ErrPick, name, s.Action)
 	case s.hasCalls:
 		return fmt.Errorf("%w: %s is no pick or argument%s; %s has %s", ErrPick, name, near, s.Action, list(names))
 	case names == nil:
-		return fmt.Errorf("%w: %s is no pick, as this step has none; %s", ErrPick, name, lacksCalls)
+		return fmt.Errorf("%w: %s is no pick, as this step has none; %s", ErrPick, name, advice)
 	case near != "":
 		return fmt.Errorf("%w: %s is no pick%s; the picks are %s", ErrPick, name, near, list(names))
 	}
-	return fmt.Errorf("%w: %s is no pick; the picks are %s; %s", ErrPick, name, list(names), lacksCalls)
+	return fmt.Errorf("%w: %s is no pick; the picks are %s; %s", ErrPick, name, list(names), advice)
 }
 
 // Pick decodes a pick or an argument into target, with the driver's codec and

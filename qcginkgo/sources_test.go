@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -121,15 +120,14 @@ var _ = describe("ScriptedRun", needsQuint, Ordered, ContinueOnFailure, func() {
 		sourcesExpect(o, "dial scripted aTes", "has no run called aTes;", "sources-no-run")
 	})
 
-	It("explains ActionPath to a handler that needs a literal argument", func() {
-		sourcesExpect(o, "dial scripted literalTest", "ActionPath", "sources-literal")
+	It("gives a handler a literal argument", func() {
+		Expect(o.spec("dial scripted literalTest").State).To(Equal(types.SpecStatePassed))
+		Expect(sourcesLevels(o, "dial scripted literalTest")).To(Equal([]int{0, 7}))
 	})
 
 	It("judges the runs of each model with one quint test", func() {
 		var verdicts []string // a failure's reason takes a second call, without --out
 		Expect(calls()).To(ContainElement(MatchRegexp(`^test .* --out `), &verdicts))
-		// So does finding out why there are no labels for aTes.
-		verdicts = slices.DeleteFunc(verdicts, func(call string) bool { return strings.Contains(call, "^(aTes)$") })
 		Expect(verdicts).To(ConsistOf(ContainSubstring("wrongTest"), ContainSubstring("doubleTest")))
 	})
 

@@ -43,11 +43,12 @@ module branches {
   action step = { nondet by = 1.to(9).oneOf()  any { level' = level + by, level' = 0, level' = level } }
 }
 
-/// Quint runs it, but cannot write the argument that a derived spec would note.
+/// Quint runs it, but it has a nondet, out of reach, that only Apalache knows.
 module unsteerable {
   var level: int
 
   action init = level' = 0
-  action fill(allowed: { amounts: Set[int] }): bool = all { allowed.amounts.contains(1), level' = level + 1 }
-  action step = any { fill(if (level < 0) { amounts: Set(1) } else [{ amounts: Nat }].head()) }
+  action fill = level' = level + 1
+  action guess = { nondet some = apalache::generate(1)  level' = some }
+  action step = any { fill, if (level < 0) guess else fill }
 }
