@@ -82,7 +82,7 @@ func IgnoreState(paths ...string) {
 //
 //	funds map[string]int `quint:"funds"`
 //	//quint:action topUp
-//	//quint:action pay picks=owner,payee,amount
+//	//quint:action pay picks=owner,payee,amount refuses=true
 //	//quint:action decline,reject want=error
 //	//quint:action get returns=lastValue
 //	//quint:state refused

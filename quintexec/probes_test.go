@@ -1,7 +1,6 @@
 package quintexec_test
 
 import (
-	"fmt"
 	"strings"
 
 	. "github.com/onsi/ginkgo/v2"
@@ -78,22 +77,16 @@ var _ = Describe("probes", func() {
 		st := must(runner.Steer(ctx, quintexec.Steering{Spec: guards}))
 		outcome := must(st.Follow(ctx, 1, []steer.Script{script}))[0]
 
-		states := outcome.Trace.States
-		for i, taken := range outcome.Taken {
-			for _, verdict := range taken.Verdicts {
-				states[i].Refused = append(states[i].Refused, itf.Call{Guard: itf.Quote{Node: verdict.Guard}})
-			}
-		}
-		Expect(runner.QuoteGuards(ctx, guards, outcome.Trace)).To(Succeed())
+		quotes := must(runner.Quotes(ctx, guards))
 		for i, rows := range [][][2]string{atFirst, afterClosing} {
 			for j, row := range rows {
-				verdict, guard := unknown, states[i].Refused[j].Guard
-				if outcome.Taken[i].Verdicts[j].Allowed {
-					verdict = allowed
-				} else if guard.Node != 0 {
-					verdict = fmt.Sprintf("%s: %s", guard.At, guard.Text)
+				got, verdict := unknown, outcome.Taken[i].Verdicts[j]
+				if verdict.Allowed {
+					got = allowed
+				} else if verdict.Guard != 0 {
+					got = quotes[verdict.Guard].At + ": " + quotes[verdict.Guard].Text
 				}
-				Expect(verdict).To(Equal(row[1]), row[0])
+				Expect(got).To(Equal(row[1]), row[0])
 			}
 		}
 	})

@@ -1,6 +1,8 @@
 package wallet_test
 
 import (
+	"errors"
+
 	. "github.com/onsi/gomega"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/internal/twin"
@@ -18,36 +20,31 @@ func losesPayment(w *wallet.Wallet, owner, payee string, amount int) error {
 	return w.TopUp(payee, -amount)
 }
 
-func refusesUncounted(w *wallet.Wallet, owner, payee string, amount int) error {
-	if w.Funds()[owner] < amount {
+func overdrawsByOne(w *wallet.Wallet, owner, payee string, amount int) error {
+	if w.Funds()[owner]+1 < amount {
 		return wallet.ErrFunds
+	}
+	return errors.Join(w.TopUp(owner, -amount), w.TopUp(payee, amount))
+}
+
+func creditsFirst(w *wallet.Wallet, owner, payee string, amount int) error {
+	if w.Funds()[owner] < amount {
+		return errors.Join(w.TopUp(payee, amount), wallet.ErrFunds)
 	}
 	return w.Pay(owner, payee, amount)
 }
 
-func overdraws(w *wallet.Wallet, owner, payee string, amount int) error {
-	if w.Funds()[owner] == 0 {
-		return w.Pay(owner, payee, amount)
-	}
-	if err := w.TopUp(owner, -amount); err != nil {
-		return err
-	}
-	return w.TopUp(payee, amount)
-}
-
 var _ = twin.Describe([]twin.Planted[pay]{
 	{Name: "a payment never arrives", Twin: losesPayment, At: "pay", Shows: `funds\["\w+"\] +spec \d+ +app \d+`},
-	{Name: "a refusal is not counted", Twin: refusesUncounted, At: "decline", Shows: `refused +spec 1 +app 0`},
-	{Name: "any funds cover any payment", Twin: overdraws, At: "decline", Shows: `.*Expected an error, got nil`},
+	{Name: "an account can be overdrawn by one", Twin: overdrawsByOne, At: "forbidden: pay", Shows: `.* accepted it`},
+	{Name: "a refused payment arrives", Twin: creditsFirst, At: "forbidden: pay", Shows: `.* changed its state`},
 }, func(pay pay) {
 	var w *wallet.Wallet
 
 	Init(func() { w = wallet.New("ada", "ben", "cy") })
 	Action("topUp", func(owner string, amount int) error { return w.TopUp(owner, amount) })
-	Action("pay", func(owner, payee string, amount int) error { return pay(w, owner, payee, amount) })
-	Action("decline", func(owner string, amount int) {
-		Expect(pay(w, owner, "ben", amount)).To(MatchError(wallet.ErrFunds))
-	})
+	Action("pay", func(owner, payee string, amount int) error { return pay(w, owner, payee, amount) },
+		Refuses(MatchError(wallet.ErrFunds)))
 	States(func() *wallet.Wallet { return w })
 
 	GeneratedTraces(50, MaxSteps(20))

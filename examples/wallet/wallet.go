@@ -14,8 +14,7 @@ var (
 
 // Wallet holds an account for each owner.
 type Wallet struct {
-	funds   map[string]int
-	refused int
+	funds map[string]int
 }
 
 // New returns a wallet of empty accounts.
@@ -39,7 +38,6 @@ func (w *Wallet) TopUp(owner string, amount int) error {
 // Pay moves funds from owner to payee.
 func (w *Wallet) Pay(owner, payee string, amount int) error {
 	if w.funds[owner] < amount {
-		w.refused++
 		return ErrFunds
 	}
 	if err := w.TopUp(payee, amount); err != nil {
@@ -51,6 +49,3 @@ func (w *Wallet) Pay(owner, payee string, amount int) error {
 
 // Funds returns what each owner has.
 func (w *Wallet) Funds() map[string]int { return maps.Clone(w.funds) }
-
-// Refused counts the payments that were beyond their owner's funds.
-func (w *Wallet) Refused() int { return w.refused }

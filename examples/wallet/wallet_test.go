@@ -15,12 +15,9 @@ var _ = DescribeModel("wallet", Spec("testdata/wallet.qnt"), Label("money"), fun
 
 	Init(func() { w = wallet.New("ada", "ben", "cy") })
 	Action("topUp", func(owner string, amount int) error { return w.TopUp(owner, amount) })
-	Action("pay", func(owner, payee string, amount int) error { return w.Pay(owner, payee, amount) })
-	Action("decline", func(owner string, amount int) {
-		Expect(w.Pay(owner, "ben", amount)).To(MatchError(wallet.ErrFunds))
-	})
+	Action("pay", func(owner, payee string, amount int) error { return w.Pay(owner, payee, amount) },
+		Refuses(MatchError(wallet.ErrFunds)))
 	State("funds", func() map[string]int { return w.Funds() })
-	State("refused", func() int { return w.Refused() })
 
 	GeneratedTraces(50, MaxSteps(20))
 	CommittedTraces("testdata/traces/*.itf.json")

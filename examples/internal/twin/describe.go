@@ -32,7 +32,7 @@ func Describe[T any](bugs []Planted[T], body func(twin T), options ...any) bool 
 			ginkgo.It(bug.Name, func(ctx ginkgo.SpecContext) {
 				failure := Failure(ctx, "twin", bug.Name)
 				ginkgo.GinkgoWriter.Println(failure)
-				gomega.Expect(failure).To(gomega.MatchRegexp(`(?m)^ +> +\d+  (%s)\b`, bug.At))
+				gomega.Expect(failure).To(gomega.MatchRegexp(`(?m)^ +> +\d*  (%s)\b`, bug.At))
 				gomega.Expect(failure).To(gomega.MatchRegexp(`(?m)^ *%s`, bug.Shows))
 			})
 		}

@@ -30,6 +30,7 @@ type recordOptions struct {
 	view         core.View
 	to           recording.Recording
 	cover, check bool
+	refuses      []string
 }
 
 func recordCommand() *cobra.Command {
@@ -58,6 +59,7 @@ earlier traces, and never a file that it did not write or that was edited since.
 	flags.StringArrayVar(&o.sim.Invariants, "invariant", nil, "an `invariant` to check in place of the declared ones; may be repeated")
 	flags.StringVar(&o.sim.Reaching, "reaching", "", "a `condition` that each trace must end in")
 	flags.StringVar(&o.sim.Backend, "backend", "", "the `evaluator`, rust or typescript (default that of the last recording)")
+	flags.StringArrayVar(&o.refuses, "refuses", nil, "an `action` whose forbidden calls are recorded too; may be repeated")
 	flags.BoolVar(&o.cover, "cover", false, "keep a few traces that take every action, and every pair of consecutive actions, seen")
 	flags.BoolVar(&o.check, "check", false, "write nothing, and fail if the spec has changed since it was recorded; needs no Quint")
 	return cmd
@@ -131,6 +133,10 @@ func (o *recordOptions) record(cmd *cobra.Command, fingerprint string) error {
 	}
 	o.sim.Traces = cmp.Or(o.sim.Traces, plainTraces)
 	ctx := cmd.Context()
+	refused, err := refusables(o.refuses)
+	if err != nil {
+		return err
+	}
 	batch, err := o.generate(ctx)
 	if errors.Is(err, quintexec.ErrSetting) {
 		return usageError{err}
@@ -152,9 +158,13 @@ func (o *recordOptions) record(cmd *cobra.Command, fingerprint string) error {
 		}
 	}
 	manifest := recording.Manifest{Spec: relative(o.to.Dir, o.sim.File), Fingerprint: fingerprint, Flags: shapingFlags(cmd.Flags()), Backend: batch.Backend}
+	traces, err := addRefusals(ctx, o.sim.Spec, batch, refused)
+	if err != nil {
+		return err
+	}
 	added := 0
 	for _, i := range kept {
-		data, err := batch.Read(ctx, i)
+		data, err := traces.Read(ctx, i)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
@@ -166,6 +176,7 @@ func (o *recordOptions) record(cmd *cobra.Command, fingerprint string) error {
 			added++
 		}
 	}
+	traces.warnOfUnmet()
 	removed, edited, err := o.to.Finish(manifest)
 	if err != nil {
 		return err

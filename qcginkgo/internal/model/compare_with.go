@@ -43,15 +43,20 @@ func Comparing[T any](matcher func(want T) types.GomegaMatcher) Comparer {
 			}
 			got = instead.err
 		}
-		matches, err := m.Match(got)
-		switch {
-		case err != nil:
-			return "the matcher refuses it: " + err.Error(), nil
-		case !matches:
-			return cmp.Or(m.FailureMessage(got), "the matcher fails"), nil
-		}
-		return "", nil
+		return complaint(m, got), nil
 	}
+}
+
+// complaint returns what a matcher has against a value, or "".
+func complaint(m types.GomegaMatcher, got any) string {
+	matches, err := m.Match(got)
+	switch {
+	case err != nil:
+		return "the matcher refuses it: " + err.Error()
+	case !matches:
+		return cmp.Or(m.FailureMessage(got), "the matcher fails")
+	}
+	return ""
 }
 
 // acceptsAnything tries a matcher on a value of a type that no user has.

@@ -18,6 +18,10 @@ func (s *Scope) handler(c Call, f Function, settings Settings) (func(*Driver) co
 	if err != nil {
 		return nil, err
 	}
+	refusal, err := s.refusal(b, settings)
+	if err != nil {
+		return nil, err
+	}
 	at, picks, judged := c.At.String(), b.picks(), settings.Compare != nil
 	return func(d *Driver) core.Handler {
 		d.Locations[at] = c.At
@@ -26,10 +30,10 @@ func (s *Scope) handler(c Call, f Function, settings Settings) (func(*Driver) co
 			if err != nil {
 				return nil, err
 			}
-			return f.result(out, judged)
+			return f.result(out, judged && !step.Forbidden)
 		}
 		compare := settings.Compare.with(&d.Codec)
-		return core.Handler{At: at, Picks: picks, Returns: settings.Returns, Compare: compare, Do: do}
+		return core.Handler{At: at, Picks: picks, Returns: settings.Returns, Compare: compare, Refuses: refusal(d), Do: do}
 	}, nil
 }
 

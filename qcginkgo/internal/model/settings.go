@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/onsi/gomega/types"
+
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
@@ -37,6 +39,11 @@ type Settings struct {
 	Returns string
 	Compare Comparer
 	Prefix  string
+
+	// Of an action:
+	Refuses         bool
+	RefusalMatchers []types.GomegaMatcher
+	Unless          *Function
 }
 
 // Place is a set of the calls that accept an option.

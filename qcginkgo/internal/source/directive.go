@@ -26,6 +26,7 @@ type Annotation struct {
 	Picks     []string
 	Returns   string
 	WantError bool
+	Refuses   bool
 
 	// Func and Parameters are the name of the function or method, and of its parameters.
 	Func       string
@@ -97,8 +98,10 @@ func parseDirective(c *ast.Comment, prefix string) (*Annotation, error) {
 			a.Returns = value
 		case word == "want=error" && verb == "action":
 			a.WantError = true
+		case word == "refuses=true" && verb == "action":
+			a.Refuses = true
 		default:
-			return nil, errorAt(c.Pos(), "%s does not take %q; an action takes names, picks=a,b, returns=path and want=error, and init takes picks=", verb, word)
+			return nil, errorAt(c.Pos(), "%s does not take %q; an action takes names, picks=a,b, returns=path, want=error and refuses=true, and init takes picks=", verb, word)
 		}
 	}
 	if len(a.Names) == 0 && (verb == "action" || verb == "state") {
