@@ -78,6 +78,7 @@ func (a *Attempt) Run(ctx context.Context) *Raised {
 		return a.endWithoutTrace()
 	}
 	outcome := a.replay(ctx)
+	a.quoteGuards(ctx, outcome)
 	switch {
 	case ctx.Err() != nil:
 		return nil
@@ -188,6 +189,7 @@ func (a *Attempt) publish(outcome Outcome, f *failure) {
 	r := record{Seed: a.overrides.Seed, Actions: outcome.Coverage(), Fitted: outcome.Fitted, Failure: f}
 	r.Summary = a.trace.Summary
 	r.Started, r.Logs = outcome.Agreed > 0, tallyLogs(a.trace.logs)
+	r.Refusals = tallyRefusals(outcome.Result)
 	a.entry.table.noteStrays(&r, a.trace.Names)
 	// A whole variable always fits, and would only make every record longer.
 	maps.DeleteFunc(r.Fitted, func(path string, _ bool) bool { return !strings.ContainsAny(path, ".[") })

@@ -47,7 +47,7 @@ func (x explored) explore(ctx context.Context, o overrides) (*quintexec.Batch, e
 		Traces: cmp.Or(o.Traces, x.n), MaxSteps: cmp.Or(o.MaxSteps, t.Settings.MaxSteps),
 	}
 	request.Reaching = t.Settings.Reaching
-	return t.suite.quint.once(ctx, request.Spec, request, func(r *quintexec.Runner) (*quintexec.Batch, error) {
+	return t.steeredOnce(ctx, request.Spec, request, func(r *quintexec.Runner) (*quintexec.Batch, error) {
 		return explore.Traces(ctx, r, request)
 	})
 }

@@ -40,7 +40,7 @@ func (s *Suite) Finish(ended Ended) Conclusion {
 		}
 		unmet, unjudged := m.judgeRequirements(all)
 		c.Complaints = slices.Concat(c.Complaints, unmet, m.idleSources(all), m.unfittedReaders(all))
-		c.Complaints = append(c.Complaints, m.strayHandlers(all)...)
+		c.Complaints = slices.Concat(c.Complaints, m.strayHandlers(all), m.unforbiddenActions(all))
 		sum := summary{records: all.of(m.Tables...), groups: groups, pages: pages, unjudged: unjudged}
 		if len(sum.records) > 0 {
 			s.host.Show(m.Name, m.At, sum.String())

@@ -33,6 +33,10 @@ func (generated) Kind() Kind {
 }
 
 func (g generated) Prepare(ctx context.Context, o overrides) {
+	if g.table.refusing() {
+		_, _ = g.steered(ctx, o)
+		return
+	}
 	cache, err := g.table.suite.quint.runner().Cache()
 	if err != nil {
 		return
@@ -60,6 +64,13 @@ func (g generated) Prepare(ctx context.Context, o overrides) {
 }
 
 func (g generated) Load(ctx context.Context, i int, o overrides) (*Trace, error) {
+	if g.table.refusing() {
+		batch, err := g.steered(ctx, o)
+		if err != nil {
+			return nil, err
+		}
+		return readBatch(ctx, batch, i)
+	}
 	plain, err := g.plain(ctx, o)
 	if err != nil {
 		return nil, err
@@ -89,7 +100,7 @@ func (g generated) plain(ctx context.Context, o overrides) (*quintexec.Batch, er
 func (g generated) steered(ctx context.Context, o overrides) (*quintexec.Batch, error) {
 	sim := g.simulation(o)
 	ask := func(r *quintexec.Runner) (*quintexec.Batch, error) { return r.SimulateCalls(ctx, sim) }
-	return g.table.suite.quint.once(ctx, sim.Spec, withCalls{sim}, ask)
+	return g.table.steeredOnce(ctx, sim.Spec, withCalls{sim}, ask)
 }
 
 func (g generated) simulation(o overrides) quintexec.Simulation {

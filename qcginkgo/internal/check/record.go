@@ -26,12 +26,13 @@ type record struct {
 	Hash    string         `json:",omitempty"`
 	Actions map[string]int `json:",omitempty"`
 	// Started is set if step 0 agreed.
-	Started bool            `json:",omitempty"`
-	Short   bool            `json:",omitempty"`
-	Fitted  map[string]bool `json:",omitempty"`
-	Logs    logTally        `json:",omitzero"`
-	Summary []report.Row    `json:",omitempty"`
-	Failure *failure        `json:",omitempty"`
+	Started  bool            `json:",omitempty"`
+	Short    bool            `json:",omitempty"`
+	Fitted   map[string]bool `json:",omitempty"`
+	Logs     logTally        `json:",omitzero"`
+	Summary  []report.Row    `json:",omitempty"`
+	Refusals refusalTally    `json:",omitzero"`
+	Failure  *failure        `json:",omitempty"`
 	// Named and Strays are the nested handlers that the spec has a name for, and the others.
 	Named  []string `json:",omitempty"`
 	Strays []stray  `json:",omitempty"`

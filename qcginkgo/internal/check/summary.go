@@ -55,7 +55,7 @@ type summary struct {
 }
 
 func (s summary) String() string {
-	var seeds, taken, unused []string
+	var seeds, unused []string
 	for _, r := range s.records {
 		if r.Seed != "" && !slices.Contains(seeds, r.Seed) {
 			seeds = append(seeds, r.Seed)
@@ -65,9 +65,7 @@ func (s summary) String() string {
 	counts, steps := coverage(s.records), 0
 	for _, name := range slices.Sorted(maps.Keys(counts)) {
 		steps += counts[name]
-		if counts[name] > 0 {
-			taken = append(taken, fmt.Sprintf("%s %d", name, counts[name]))
-		} else if replayed && s.groups == nil { // a failure cuts a trace short
+		if counts[name] == 0 && replayed && s.groups == nil { // a failure cuts a trace short
 			unused = append(unused, name)
 		}
 	}
@@ -75,10 +73,11 @@ func (s summary) String() string {
 		{Label: "seed", Text: strings.Join(seeds, ", ")},
 		{Label: "traces", Text: s.size(steps)},
 		{Label: "recorded", Text: s.logs()},
-		{Label: "actions", Text: strings.Join(taken, ", ")},
+		{Label: "actions", Text: listCounts(counts)},
 		{Label: "never used", Text: strings.Join(unused, ", ")},
 		{Label: "not judged", Text: strings.Join(s.unjudged, "; ")},
 	}
+	rows = append(rows, s.refusalRows()...)
 	for _, r := range s.records {
 		for _, row := range r.Summary {
 			if !slices.Contains(rows, row) {
