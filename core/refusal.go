@@ -32,7 +32,8 @@ var (
 
 // tryForbidden makes the forbidden calls of the step's state, until one is not refused as it should be.
 func (t *turn) tryForbidden(ctx context.Context) {
-	for _, call := range t.step.After.Refused {
+	after := t.step
+	for _, call := range after.After.Refused {
 		if t.failed() || t.stopped(ctx) {
 			return
 		}
@@ -41,9 +42,10 @@ func (t *turn) tryForbidden(ctx context.Context) {
 			t.run.leftUntried(call.Name)
 			continue
 		}
-		f := &Forbidden{forbiddenStep(t.step, &call, h), call.Guard}
+		f := &Forbidden{forbiddenStep(after, &call, h), call.Guard}
+		t.step = &f.Step
 		t.run.trying(f)
-		tried := t.refuse(ctx, f.Step)
+		tried := t.refuse(ctx)
 		if !t.failed() {
 			t.run.passed(tried)
 		}
@@ -71,9 +73,9 @@ func forbiddenStep(after *Step, call *itf.Call, h *Handler) Step {
 	}
 }
 
-// refuse makes one forbidden call, and records its failure. It reports whether the call was made.
-func (t *turn) refuse(ctx context.Context, call Step) (tried bool) {
-	h := call.handler
+// refuse makes the forbidden call that is the turn's step, and records its failure. It reports whether the call was made.
+func (t *turn) refuse(ctx context.Context) (tried bool) {
+	call, h := *t.step, t.step.handler
 	t.in = h.Name
 	t.run.running(h)
 	exempt, err := h.Refuses.exempts(ctx, call)
@@ -91,7 +93,7 @@ func (t *turn) refuse(ctx context.Context, call Step) (tried bool) {
 		const advice = "a forbidden call has only the values that its handler took as parameters when the trace was made"
 		t.err = &StepError{Step: call.Index, Err: fmt.Errorf("%w; %s", err, advice)}
 	case !t.stopped(ctx):
-		t.judgeRefusal(ctx, call, err)
+		t.judgeRefusal(ctx, err)
 	}
 	return true
 }
@@ -108,15 +110,15 @@ func (r *Refusal) exempts(ctx context.Context, call Step) (bool, error) {
 }
 
 // judgeRefusal checks a handler's answer to a forbidden call, and then the state.
-func (t *turn) judgeRefusal(ctx context.Context, call Step, answer error) {
-	h := call.handler
+func (t *turn) judgeRefusal(ctx context.Context, answer error) {
+	h := t.step.handler
 	if err := h.Refuses.fault(answer); err != nil {
 		t.divergence = &Divergence{Step: t.step.Index, Err: err, In: h.Name}
 		return
 	}
 	after := &t.run.driver.AfterStep
 	if after.Do != nil {
-		t.call(ctx, after, "AfterStep", &call)
+		t.call(ctx, after, "AfterStep", t.step)
 		if t.failed() {
 			return
 		}

@@ -3,7 +3,6 @@ package qcginkgo_test
 import (
 	"errors"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -93,9 +92,21 @@ var _ = fixture("desk", func() {
 	})
 })
 
+var _ = dslRefusals("refuses", true,
+	func() { Action("take", dslNothing, Refuses()) },
+	func() { Action("take", func() error { return nil }, Refuses(nil)) },
+	func() { Action("take", func() error { return nil }, Unless(func() bool { return true })) },
+	func() { Action("take", func() error { return nil }, Refuses(), Unless(dslZero)) },
+	func() {
+		exempt := func(amont int) bool { return amont > 9 }
+		Action("take", func(amount int) error { return nil }, Refuses(), Unless(exempt))
+	},
+	func() { Init(func() error { return nil }, Refuses()) },
+)
+
 var _ = describe("Refuses", needsQuint, func() {
 	var p *project
-	BeforeEach(func() { p = newPurseProject("desk") })
+	BeforeEach(func() { p = newPurseProject("desk").with("QUINT_SHRINK=2m") })
 	// failure returns the first, up to the places in the source.
 	failure := func(o outcome) string {
 		GinkgoHelper()
@@ -119,7 +130,6 @@ var _ = describe("Refuses", needsQuint, func() {
 		text := failure(p.with("DESK=overdraws").ginkgo("--label-filter", "simulated", "--fail-fast"))
 		expectGolden("refusal-accepted", text)
 
-		Expect(os.Remove(filepath.Join(p.dir, "testdata/desk.qnt"))).To(Succeed())
 		_, body, _ := strings.Cut(text, "\n")
 		Expect(failure(p.with("DESK=overdraws saved", "QUINT_BIN=/no/quint").ginkgo())).To(HaveSuffix(body))
 	})

@@ -37,7 +37,8 @@ func (b *Batch) Revised(ctx context.Context, revision Revision) (*Batch, error) 
 			return err
 		})
 	}
-	revised, err := s.search(ctx, search, func(ctx context.Context) (*Steerer, error) { return s.steerer(ctx, *b.steering) })
+	prepare := func(ctx context.Context) (*Steerer, error) { return s.steerer(ctx, search.Steering) }
+	revised, err := s.search(ctx, search, prepare)
 	if err != nil {
 		return nil, err
 	}

@@ -38,7 +38,9 @@ const (
 // AddRefusals gives each state of some steered traces a few calls that the spec forbids
 // in it. It prefers near misses, and spreads them over the guards. Bounds are sought
 // around the spec's numbers. It takes one call of Quint, and leaves nothing to chance.
-func AddRefusals(ctx context.Context, f steer.Follower, traces []*itf.Trace, actions []Refusable, numbers []int64) error {
+func AddRefusals(
+	ctx context.Context, f steer.Follower, traces []*itf.Trace, actions []Refusable, numbers []int64,
+) error {
 	g := newGuesser(traces, actions, numbers)
 	scripts := make([]steer.Script, len(traces))
 	for i, trace := range traces {
@@ -72,7 +74,8 @@ func sortOut(probes []steer.Probe, verdicts []steer.Verdict) (allowed []steer.Pr
 		if verdict.Allowed {
 			allowed = append(allowed, p)
 		} else if verdict.Guard != 0 {
-			forbidden = append(forbidden, itf.Call{Name: p.Call, Kind: itf.Action, Args: p.Args, Guard: itf.Quote{Node: verdict.Guard}})
+			call := itf.Call{Name: p.Call, Kind: itf.Action, Args: p.Args, Guard: itf.Quote{Node: verdict.Guard}}
+			forbidden = append(forbidden, call)
 		}
 	}
 	return allowed, forbidden
@@ -113,7 +116,8 @@ func (s *sieve) choose(vars itf.Value, forbidden []itf.Call, allowed, before []s
 	options := make([]option, len(forbidden))
 	for i, call := range forbidden {
 		p := probeOf(call)
-		options[i] = option{call, barrier{call.Name, call.Guard.Node, nearness(p, allowed, before)}, probeID(p).and(id(vars.Hash()))}
+		stoppedBy := barrier{call.Name, call.Guard.Node, nearness(p, allowed, before)}
+		options[i] = option{call, stoppedBy, probeID(p).and(id(vars.Hash()))}
 	}
 	cost := func(o option) int {
 		const repeated = 4 // the application may yet differ, as it came by another way

@@ -41,6 +41,8 @@ type Call struct {
 
 	// Assigns is set if it assigns a variable, and Changes if that may be to a new value.
 	Assigns, Changes bool
+	// Guards is set if it has a condition.
+	Guards bool
 	// Reads has the places of the picks that the new values depend on.
 	Reads []int
 	// Branches numbers the branches that it takes, of each any that chooses among assignments.

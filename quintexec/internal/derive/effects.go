@@ -11,7 +11,7 @@ import (
 type effects map[*signature]*effect
 
 type effect struct {
-	assigns, changes bool
+	assigns, changes, guards bool
 	// reads has the picks that the changes depend on.
 	reads []*pick
 	// branch numbers a branch of an any that chooses among assignments, from 1.
@@ -28,6 +28,8 @@ func effectsOf(root action) effects {
 // anything that it calls, assigns a variable.
 func (all effects) add(a action, owner *effect) (assigns bool) {
 	switch a := a.(type) {
+	case condition:
+		owner.guards = true
 	case assignment:
 		owner.assigns = true
 		if a.value.text != a.variable.text {
@@ -94,6 +96,7 @@ func partsOf(a action) []action {
 func (all effects) describe(c *ir.Call, f *frame) {
 	if own := all[f.signature]; own != nil {
 		c.Assigns, c.Changes = c.Assigns || own.assigns, c.Changes || own.changes
+		c.Guards = c.Guards || own.guards
 		c.Reads = slices.Concat(c.Reads, placesOf(own.reads))
 	}
 	for _, inner := range f.calls {

@@ -252,24 +252,12 @@ func (t *twinner) branchToCall(c *choice) int {
 
 func (t *twinner) leadsToCall(a action) bool {
 	switch a := a.(type) {
-	case conjunction:
-		return slices.ContainsFunc(a, t.leadsToCall)
-	case binding:
-		return t.leadsToCall(a.body)
-	case *pick:
-		return t.leadsToCall(a.body)
 	case *choice:
 		return t.branchToCall(a) >= 0
-	case *conditional:
-		return slices.ContainsFunc(a.sides, t.leadsToCall)
 	case *call:
-		return a.signature == t.called || slices.Contains(a.operators, t.called) || t.leadsToCall(a.body)
-	case sequence:
-		return t.leadsToCall(a.first)
-	case repetition:
-		return t.leadsToCall(a.body)
-	case expectation:
-		return t.leadsToCall(a.body)
+		if a.signature == t.called || slices.Contains(a.operators, t.called) {
+			return true
+		}
 	}
-	return false
+	return slices.ContainsFunc(partsOf(a), t.leadsToCall)
 }

@@ -50,6 +50,8 @@ type Action struct {
 	Hidden []string
 	// Unclear is set if it runs for branches that its parameters do not tell apart.
 	Unclear bool
+	// Guarded is set if the action has a condition, so that the spec can forbid it.
+	Guarded bool
 }
 
 // Param is an argument or a pick that a handler takes.

@@ -63,6 +63,7 @@ func (p *plan) action(name string, uses []use) Action {
 		for _, arg := range u.Args {
 			names = appendNew(names, arg.Name)
 		}
+		a.Guarded = a.Guarded || u.has(func(c *call) bool { return c.Guards })
 		needed, hidden := p.needs(u)
 		a.Hidden, a.Covers = appendNew(a.Hidden, hidden...), appendNew(a.Covers, namesOf(u.covered())...)
 		for outer := u.outer; outer != nil; outer = outer.outer {
