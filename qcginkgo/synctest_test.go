@@ -125,11 +125,11 @@ var _ = fixture("synctest-shrinks", func() {
 		purseDriver()
 		When("it leaks", func() {
 			AfterStep(func(step Step) {
-				if step.Action == "pay" {
+				if step.Action == "decline" {
 					go func() { select {} }()
 				}
 			})
-			GeneratedTraces(1, Seed(1))
+			GeneratedTraces(1, Seed(1), MaxSteps(3))
 		})
 	})
 })
@@ -138,7 +138,7 @@ var _ = describe("Synctest", needsQuint, func() {
 	It("shrinks a trace that leaves a goroutine behind", func() {
 		o := newProject("synctest-shrinks").with("QUINT_SHRINK=2m").ginkgo()
 		failure := o.spec("wallet when it leaks generated trace0").Failure.Message
-		Expect(failure).To(ContainSubstring("at step 2 of 2"))
-		Expect(failure).To(ContainSubstring("started in step 2 (pay)"))
+		Expect(failure).To(ContainSubstring("at step 1 of 1"))
+		Expect(failure).To(ContainSubstring("started in step 1 (decline)"))
 	})
 })
