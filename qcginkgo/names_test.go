@@ -77,7 +77,8 @@ var _ = dslCases("names", func() {
 		State("open", func() []ticket { return open })
 		Action("file", func() urgency { return file(ticket{"ada", pressing}) }, Returns("last"))
 		When("it wins, and so fails", func() {
-			CommittedTraces(dslTrace(ticketTrace), FieldNames[ticket](map[string]string{"by": "Initial()", "level": "urgency"}))
+			CommittedTraces(dslTrace(ticketTrace),
+				FieldNames[ticket](map[string]string{"by": "Initial()", "level": "urgency"}))
 		})
 		When("it leaves the model's alone", func() { CommittedTraces(dslTrace(ticketTrace)) })
 	})

@@ -89,7 +89,9 @@ var _ = dslCases("synctest", func() {
 	})
 	bubbleModel("Goexit fails", func(context.Context) { runtime.Goexit() })
 	bubbleModel("a goroutine that is left behind fails", func(context.Context) { go time.Sleep(time.Hour) })
-	bubbleModel("a cleanup fails", func(context.Context) { DeferCleanup(func() error { return errors.New("still open") }) })
+	bubbleModel("a cleanup fails", func(context.Context) {
+		DeferCleanup(func() error { return errors.New("still open") })
+	})
 	bubbleModel("a cleanup that blocks fails", func(context.Context) { DeferCleanup(func() { select {} }) })
 })
 
@@ -112,7 +114,8 @@ var _ = describe("Synctest", func() {
 			spec := o.spec(model + " committed t.itf.json")
 			Expect(spec.State).To(Equal(types.SpecStateTimedout))
 			Expect(spec.CapturedGinkgoWriterOutput).To(Equal(output))
-			Expect(spec.ReportEntries).To(ContainElement(HaveField("Value.String()", ContainSubstring("at step 2 of 2"))))
+			namesTheStep := HaveField("Value.String()", ContainSubstring("at step 2 of 2"))
+			Expect(spec.ReportEntries).To(ContainElement(namesTheStep))
 		}
 		well := o.spec("well committed t.itf.json")
 		Expect(well.State).To(Equal(types.SpecStatePassed))
