@@ -26,7 +26,7 @@ var _ = fixture("recorded late", func() {
 	BeforeSuite(func() {
 		Expect(os.MkdirAll("new", 0o777)).To(Succeed())
 		for file, text := range map[string]string{
-			"new/a.jsonl": topUpLine + payLine, "old/b.jsonl": payLine, "old/late.jsonl": topUpLine + "{",
+			"new/a.jsonl": "{", "old/b.jsonl": payLine, "old/late.jsonl": topUpLine + "{",
 		} {
 			Expect(os.WriteFile(file, []byte(text), 0o666)).To(Succeed())
 		}
@@ -36,7 +36,7 @@ var _ = fixture("recorded late", func() {
 	DescribeModel("wallet", Spec("testdata/wallet.qnt"), func() {
 		RecordedRuns("new/*.jsonl")
 		RecordedRuns("old/*.jsonl")
-		RecordedRuns("none/*.jsonl")
+		RecordedRuns("logs/none.jsonl")
 	})
 })
 
@@ -68,10 +68,12 @@ var _ = describe("RecordedRuns", needsQuint, func() {
 		p := newProject("recorded late")
 		p.write("old/b.jsonl", topUpLine)
 		o := p.ginkgo()
-		Expect(o.entries(types.SpecStatePassed)).To(ConsistOf("wallet recorded new/*.jsonl"))
+		Expect(o.spec("wallet recorded new/*.jsonl").Failure.Message).To(SatisfyAll(
+			HavePrefix("wallet cannot be checked against wallet.qnt at new/a.jsonl:1\n"),
+			MatchRegexp(`or if kept .*'wallet recorded a\\.jsonl\$'`)))
 		Expect(o.spec("wallet recorded b.jsonl").Failure.Message).To(SatisfyAll(
 			HavePrefix("wallet diverged from wallet.qnt at old/b.jsonl:1\n"),
 			MatchRegexp(`also +old/late.jsonl:2\n`)))
-		Expect(o.spec("wallet recorded none/*.jsonl").Failure.Message).To(ContainSubstring("no file matches none/*.jsonl"))
+		Expect(o.spec("wallet recorded none.jsonl").Failure.Message).To(ContainSubstring("no file matches logs/none.jsonl"))
 	})
 })

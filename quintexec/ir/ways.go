@@ -35,6 +35,6 @@ type Input struct {
 	// Place is where a route pins it. It is 0 for an argument that is a Variable, passed as it is.
 	Place    int
 	Variable string
-	// Wide is set for a pick from a set that may be too large for Quint to try whole.
-	Wide bool
+	// IsPick is set for a pick, and Wide if its set may be too large for Quint to try whole.
+	IsPick, Wide bool
 }

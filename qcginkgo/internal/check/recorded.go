@@ -18,6 +18,7 @@ import (
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/report"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/invocation"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/model"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/recorded"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
@@ -46,9 +47,9 @@ type snapshot struct {
 	digest  string
 }
 
-// judgedLog is a file, from the test's package, and the verdict on it.
+// judgedLog is the verdict on a log. Its file is a path from the test's package.
 type judgedLog struct {
-	file string
+	name, file string
 	recorded.Verdict
 }
 
@@ -78,11 +79,15 @@ func (*logs) Kind() Kind {
 	return Kind{Text: "recorded", Labels: []string{"generated", "recorded"}, NeedsQuint: true}
 }
 
+// Names has one even if nothing matches, for the logs that the suite has yet to write.
 func (l *logs) Names() []string {
-	if len(l.names) == 0 {
-		return []string{l.glob} // for the logs that the suite has yet to write
+	switch {
+	case len(l.names) > 0:
+		return l.names
+	case strings.ContainsAny(l.pattern, "*?[{"):
+		return []string{l.glob}
 	}
-	return l.names
+	return []string{l.pattern} // as it will be once the file exists
 }
 
 func (l *logs) Prepare(ctx context.Context, o overrides) { _, _ = l.Load(ctx, 0, o) }
@@ -113,7 +118,7 @@ func (l *logs) Load(ctx context.Context, i int, o overrides) (*Trace, error) {
 		if !judged {
 			return nil, errChanged(l.file(name))
 		}
-		trace.logs = append(trace.logs, judgedLog{l.file(name), verdict})
+		trace.logs = append(trace.logs, judgedLog{name, l.file(name), verdict})
 	}
 	return trace, nil
 }
@@ -255,11 +260,15 @@ func (a *Attempt) endRecorded() *Raised {
 		others = append(others, log.place())
 	}
 	const width = 600
-	footer := report.Rows(report.Row{Label: "also", Text: report.Clip(strings.Join(others, ", "), width)}, a.reproduce())
+	footer := []report.Row{{Label: "also", Text: report.Clip(strings.Join(others, ", "), width)}, a.reproduce()}
+	if first.name != a.entry.Name { // the next run has an entry for the file, if it is still there
+		command := invocation.Focus(a.entry.table.fullText(first.name), nil, a.overrides.environment())
+		footer = append(footer, report.Row{Label: "or if kept", Text: command})
+	}
 	f := &failure{Cause: headline(first.Failure.Cause)}
 	f.Step = first.Failure.Line
 	f.Text = fmt.Sprintf("%s %s %s at %s\n\n%s\n\n%s",
-		a.names.Model, verb, a.names.Spec, first.place(), first.Failure.Text, footer)
+		a.names.Model, verb, a.names.Spec, first.place(), first.Failure.Text, report.Rows(footer...))
 	a.publish(Outcome{}, f)
 	file, _ := filepath.Abs(gotest.FromPackage(first.file))
 	return &Raised{Message: f.Text, At: model.Location{File: file, Line: max(1, first.Failure.Line)}}

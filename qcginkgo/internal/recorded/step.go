@@ -108,7 +108,7 @@ func (v *vocabulary) newStep(r *record, line int, ways []*ir.Way) (*step, error)
 func inputName(in ir.Input) string { return in.Name }
 
 // read returns a line's arguments as those of a way, or nil if the way lacks one of them.
-// A null that the way has no use for counts as left out.
+// A null that is no value of the spec stands for a pick that was not made.
 func read(args []member, way *ir.Way) (*reading, error) {
 	isStray := func(arg member) bool {
 		return arg.value.Type != gjson.Null && len(named(way.Inputs, arg.name, inputName)) != 1
@@ -125,7 +125,7 @@ func read(args []member, way *ir.Way) (*reading, error) {
 		in := inputs[0]
 		value, err := decode(arg.value, in.Type)
 		switch {
-		case err != nil && arg.value.Type == gjson.Null:
+		case err != nil && arg.value.Type == gjson.Null && in.IsPick:
 			continue
 		case err != nil:
 			return nil, itf.Under(err, itf.Segment{Name: "args"}, itf.Segment{Name: in.Name})
@@ -134,6 +134,8 @@ func read(args []member, way *ir.Way) (*reading, error) {
 		}
 		r.args = append(r.args, argument{in, value})
 	}
+	position := func(arg argument) int { return slices.Index(way.Inputs, arg.Input) }
+	slices.SortFunc(r.args, func(a, b argument) int { return position(a) - position(b) })
 	return r, nil
 }
 

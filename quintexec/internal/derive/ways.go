@@ -103,22 +103,18 @@ func (s *Spec) way(w *walker, path []*frame) ir.Way {
 		way.Lane += branch.Value.String() + " "
 	}
 	for _, k := range w.used {
-		way.Picks = append(way.Picks, ir.Input{Field: ir.Field{Name: k.name, Type: k.typ}, Place: k.place, Wide: k.extent.wide})
+		way.Picks = append(way.Picks, s.input(k.name, k.place))
 	}
 	add := func(name string, passed *variable) {
-		in := ir.Input{Field: ir.Field{Name: name}, Place: w.placeOf(name, path)}
-		isUsed := slices.ContainsFunc(way.Picks, func(k ir.Input) bool { return k.Place == in.Place })
+		place := w.placeOf(name, path)
+		isUsed := slices.ContainsFunc(w.used, func(k *pick) bool { return k.place == place })
 		switch {
 		case slices.ContainsFunc(way.Inputs, func(other ir.Input) bool { return other.Name == name }):
-			return
 		case passed != nil && !isUsed:
-			in.Place, in.Variable, in.Type = 0, passed.name, passed.typ
-		case in.Place == 0:
-			return
-		default:
-			in.Type = s.places[in.Place].typ
+			way.Inputs = append(way.Inputs, ir.Input{Field: ir.Field{Name: name, Type: passed.typ}, Variable: passed.name})
+		case place != 0:
+			way.Inputs = append(way.Inputs, s.input(name, place))
 		}
-		way.Inputs = append(way.Inputs, in)
 	}
 	for _, arg := range called.args {
 		add(arg.name, arg.variable)
@@ -129,4 +125,11 @@ func (s *Spec) way(w *walker, path []*frame) ir.Way {
 		}
 	}
 	return way
+}
+
+func (s *Spec) input(name string, place int) ir.Input {
+	at := s.places[place]
+	in := ir.Input{Field: ir.Field{Name: name, Type: at.typ}, Place: place, IsPick: at.pick != nil}
+	in.Wide = in.IsPick && at.pick.extent.wide
+	return in
 }
