@@ -11,7 +11,7 @@ import (
 	. "github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo"
 )
 
-// drive declares the driver and its generated traces. Each new disk goes through wrap.
+// drive declares the driver and its traces. Each new disk goes through wrap.
 func drive(wrap func(raft.Disk) raft.Disk) {
 	var c rafttest.Cluster
 
@@ -30,6 +30,7 @@ func drive(wrap func(raft.Disk) raft.Disk) {
 	IgnoreState("nodes[*].refused") // a node does not tell; it shows in when a candidate gives up
 
 	GeneratedTraces(100, MaxSteps(40), Invariants("oneLeaderPerTerm"))
+	ScriptedRun("voteTest")
 }
 
 var options = []Option{Spec("testdata/raft.qnt"), FieldNames[raft.Node](rafttest.NodeFields)}

@@ -1,6 +1,9 @@
 package raft_test
 
 import (
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/internal/twin"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/raft"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/raft/rafttest"
@@ -23,3 +26,10 @@ func bugs() []planted {
 }
 
 var _ = twin.Describe(bugs(), drive, options)
+
+var _ = Describe("voteTest", Label("generated"), func() {
+	It("catches the late vote", func(ctx SpecContext) {
+		failure := twin.Failure(ctx, "twin scripted", "a late vote is not saved")
+		Expect(failure).To(MatchRegexp(`(?s)nodes\[1\]\.vote +spec 3 +app 0.*> 9  restart\(n: 1\)`))
+	})
+})

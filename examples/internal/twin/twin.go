@@ -25,7 +25,8 @@ func Failure(ctx ginkgo.SpecContext, model, bug string) string {
 	gomega.Expect(err).NotTo(gomega.HaveOccurred())
 	report := filepath.Join(ginkgo.GinkgoT().TempDir(), "report.json")
 	cmd := exec.CommandContext(ctx, self, "-test.run=^Test", "-ginkgo.fail-fast", "-ginkgo.no-color", "-ginkgo.json-report="+report,
-		"-ginkgo.seed="+strconv.FormatInt(ginkgo.GinkgoRandomSeed(), 10), "-ginkgo.focus= "+model+" ", "-ginkgo.label-filter=simulated || recorded")
+		"-ginkgo.seed="+strconv.FormatInt(ginkgo.GinkgoRandomSeed(), 10), "-ginkgo.focus= "+model+" ",
+		"-ginkgo.label-filter=simulated || recorded || scripted")
 	cmd.Env = append(os.Environ(), "PLANTED_BUG="+bug)
 	output, err := cmd.CombinedOutput()
 	gomega.Expect(err).To(gomega.HaveOccurred(), "the bug was not caught:\n%s", output)

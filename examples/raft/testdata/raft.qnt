@@ -108,6 +108,14 @@ module raft {
     }
   }
 
+  pure def rq(s, d, t, i, lt) = { src: s, dst: d, term: t, lastIndex: i, lastTerm: lt }
+
+  /// Node 1 refuses one candidate of term 2, votes for the next, and restarts.
+  run voteTest = init
+    .then(timeout(1)).then(onRequest(rq(1, 2, 1, 0, 0))).then(onResponse({ src: 2, dst: 1, term: 1, ok: true }))
+    .then(replicate(1, 3)).then(timeout(2)).then(onRequest(rq(2, 1, 2, 0, 0)))
+    .then(timeout(3)).then(onRequest(rq(3, 1, 2, 1, 1))).then(restart(1))
+
   val leaders = NODES.filter(n => nodes.get(n).role == StateLeader)
   val oneLeaderPerTerm = leaders.map(n => nodes.get(n).term).size() == leaders.size()
 }
