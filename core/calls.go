@@ -141,13 +141,14 @@ func (s Step) OwnCalls() []itf.Call {
 	if len(calls) != 1 || len(calls[0].Calls) == 0 {
 		return calls
 	}
-	// In a simulation every step has its own route, and all go through the step action.
-	isSimulated := s.Index > 0 && len(s.After.Route) > 0
-	if isSimulated || itf.NameFits("step", calls[0].Name) {
+	if s.isSimulated() || itf.NameFits("step", calls[0].Name) {
 		return calls[0].Calls
 	}
 	return calls
 }
+
+// isSimulated reports whether the step is known to go through the step action. In a run, only state 0 has a route.
+func (s Step) isSimulated() bool { return s.Index > 0 && len(s.After.Route) > 0 }
 
 // Unhandled names the actions that the step calls beside those that have
 // handlers. The application is expected to do their work too.

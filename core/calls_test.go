@@ -129,6 +129,10 @@ func TestValuesOfACall(t *testing.T) {
 		g.Expect(steps[1].Pick(name, new(int))).To(MatchError(core.ErrPick))
 	}
 	g.Expect(steps[1].Pick("othr", new(int))).To(MatchError(ContainSubstring(`(did you mean "other"?); a has other,`)))
+
+	steps[1].After.Route = []itf.Choice{{Value: literal("0")}}
+	g.Expect(steps[1].Bind("absent", &absent, new(itf.Codec), true)).To(Succeed())
+	g.Expect(steps[1].Bind("othr", &absent, new(itf.Codec), true)).To(MatchError(core.ErrPick), "it is a slip")
 }
 
 func TestFailureAfterCoveredStates(t *testing.T) {

@@ -160,8 +160,8 @@ func (s Step) Pick(name string, target any, variants ...any) error {
 func (s Step) Bind(name string, target any, codec *itf.Codec, optional bool) error {
 	v, err := s.Lookup(name)
 	switch {
-	case err != nil && optional && s.hasCalls && len(s.namesakes(name)) == 0:
-		return nil // a run's trace names only the picks that the run can make
+	case err != nil && optional && s.mayLack(name):
+		return nil
 	case err != nil || optional && v.Kind() == itf.Absent:
 		return err
 	case v.Kind() == itf.Absent:
@@ -172,4 +172,20 @@ func (s Step) Bind(name string, target any, codec *itf.Codec, optional bool) err
 		return fmt.Errorf("%w: %w", ErrPick, itf.Under(err, itf.Segment{Name: name}))
 	}
 	return nil
+}
+
+// mayLack reports whether a name that the step does not know can be right all the
+// same. A run names only the picks that it can make, and an argument may be another call's.
+func (s Step) mayLack(name string) bool {
+	if !s.hasCalls || len(s.namesakes(name)) > 0 {
+		return false
+	}
+	var untaken []string
+	for pick := range s.Picks.All() {
+		if !slices.Contains(s.Taken, pick) {
+			untaken = append(untaken, pick)
+		}
+	}
+	isSlip := s.isSimulated() && DidYouMean(name, untaken) != ""
+	return !isSlip
 }
