@@ -17,7 +17,8 @@
 // [Init], [Action], [AfterStep] and [Halt] act on the application, and [State],
 // [States] and [IgnoreState] account for its state; [Scan] takes both from
 // annotations. [Returns], [CompareWith], [Settle] and [GeneratedIDs] are for
-// results, loose comparisons, asynchrony and ids. The sources are
+// results, loose comparisons, asynchrony and ids, and [Refuses] and [Unless] for
+// calls that the spec forbids. The sources are
 // [ExploredTraces], [GeneratedTraces], [CommittedTraces], [ScriptedRun] and [Verify].
 //
 // Every name can be dot-imported beside ginkgo and gomega. A mistake in a

@@ -80,12 +80,15 @@ var _ = fixture("desk", func() {
 		State("issued", func() int { return d.Issued })
 		State("waiting", func() []uint { return d.Waiting })
 
-		if deskHas("saved") {
+		switch {
+		case deskHas("saved"):
 			CommittedTraces("testdata/failures/*-short.itf.json")
-			return
+		case deskHas("explored"):
+			ExploredTraces(3, MaxSteps(8))
+		default:
+			GeneratedTraces(10, MaxSteps(15))
+			ScriptedRun("shortTest")
 		}
-		GeneratedTraces(10, MaxSteps(15))
-		ScriptedRun("shortTest")
 		if deskHas("required") {
 			RequireActions()
 		}
@@ -138,8 +141,8 @@ var _ = describe("Refuses", needsQuint, func() {
 		expectGolden("refusal-hidden", failure(p.with("DESK=skips").ginkgo("--label-filter", "simulated", "--fail-fast")))
 	})
 
-	It("tries an id that is gone", func() {
-		o := p.with("DESK=repeats", "QUINT_SHRINK=off").ginkgo("--label-filter", "simulated", "--fail-fast")
+	It("tries an id that is gone, in explored traces too", func() {
+		o := p.with("DESK=repeats explored", "QUINT_SHRINK=off").ginkgo("--fail-fast")
 		Expect(failure(o)).To(MatchRegexp(`forbids serve\(ticket: \d\) here.*\n.*desk.qnt:27: waiting.oneOf\(\)`))
 	})
 
