@@ -73,7 +73,8 @@ func forbiddenStep(after *Step, call *itf.Call, h *Handler) Step {
 	}
 }
 
-// refuse makes the forbidden call that is the turn's step, and records its failure. It reports whether the call was made.
+// refuse makes the forbidden call that is the turn's step, and records its failure.
+// It reports whether the call was made.
 func (t *turn) refuse(ctx context.Context) (tried bool) {
 	call, h := *t.step, t.step.handler
 	t.in = h.Name
@@ -90,7 +91,7 @@ func (t *turn) refuse(ctx context.Context) (tried bool) {
 	case errors.Is(err, ErrPick) && errors.As(err, &unfit): // such as -1 for a uint, or an id that was never given
 		return false
 	case errors.Is(err, ErrPick):
-		const advice = "a forbidden call has only the values that its handler took as parameters when the trace was made"
+		const advice = "a forbidden call has only the values that its handler took as parameters when it was chosen"
 		t.err = &StepError{Step: call.Index, Err: fmt.Errorf("%w; %s", err, advice)}
 	case !t.stopped(ctx):
 		t.judgeRefusal(ctx, err)

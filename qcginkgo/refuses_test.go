@@ -138,7 +138,8 @@ var _ = describe("Refuses", needsQuint, func() {
 	})
 
 	It("keeps the refusal that a later step's failure needs", func() {
-		expectGolden("refusal-hidden", failure(p.with("DESK=skips").ginkgo("--label-filter", "simulated", "--fail-fast")))
+		o := p.with("DESK=skips").ginkgo("--label-filter", "simulated", "--fail-fast")
+		expectGolden("refusal-hidden", failure(o))
 	})
 
 	It("tries an id that is gone, in explored traces too", func() {

@@ -56,6 +56,8 @@ var _ = Describe("probes", func() {
 			{`apply x=5`, "guards.qnt:24: test(x)"},
 			{`vast`, unknown},
 			{`vast x=4`, "guards.qnt:17: x == n"},
+			{`crowded`, unknown},
+			{`crowded x=1`, "guards.qnt:40: x + y < 0"},
 			{`lucky`, unknown},
 			{`reap`, allowed},
 			{`twice`, unknown},

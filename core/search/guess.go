@@ -120,7 +120,7 @@ func addValue(params []parameter, seen map[id]bool, n itf.Named) []parameter {
 	return params
 }
 
-// with adds the values of the same kind that its name has in any step. An action never has those that it always forbids.
+// with adds the values of the same kind that its name has in any step, as the action may always forbid some.
 func (p parameter) with(all []parameter) parameter {
 	namesake := all[slices.IndexFunc(all, func(other parameter) bool { return other.name == p.name })]
 	namesake.values = slices.DeleteFunc(slices.Clone(namesake.values), func(v itf.Value) bool { return !p.takes(v) })

@@ -67,7 +67,8 @@ func refusalsAfter(g Gomega, stocks []int64) *itf.Trace {
 	trace := storeTrace(stocks)
 	take := []search.Refusable{{Action: "take", Takes: []string{"Amount"}}}
 	quint := store{trace: storeTrace(stocks)}
-	g.Expect(search.AddRefusals(context.Background(), quint, []*itf.Trace{trace}, take, []int64{takeLimit})).To(Succeed())
+	err := search.AddRefusals(context.Background(), quint, []*itf.Trace{trace}, take, []int64{takeLimit})
+	g.Expect(err).NotTo(HaveOccurred())
 	return trace
 }
 

@@ -34,6 +34,8 @@ module guards {
     nondet part = 1.to(n).oneOf()  draw(part),
     nondet m = 1.to(9).oneOf()  if (m < n) accept(m) else reject(m),
     nondet x = 1.to(9).oneOf()  apply(y => y < n, x),
-    vast, lucky, reap, twice,
+    vast, crowded, lucky, reap, twice,
   }
+
+  action crowded = { nondet x = 1.to(50).oneOf()  nondet y = 1.to(50).oneOf()  all { x + y < 0, keep } }
 }

@@ -52,10 +52,12 @@ func addRefusals(ctx context.Context, spec quintexec.Spec, batch *quintexec.Batc
 	}
 	for _, a := range actions {
 		if !slices.ContainsFunc(batch.Names, func(name string) bool { return itf.NameFits(a.Action, name) }) {
-			return nil, usagef("--refuses: the spec has no action %s%s", a.Action, core.DidYouMean(a.Action, batch.Names))
+			near := core.DidYouMean(a.Action, batch.Names)
+			return nil, usagef("--refuses: the spec has no action %s%s", a.Action, near)
 		}
 	}
-	if r.Batch, err = refusals.Add(ctx, batch, actions); err != nil {
+	r.Batch, err = refusals.Add(ctx, batch, actions)
+	if err != nil {
 		return nil, err
 	}
 	r.quotes, err = runner.Quotes(ctx, spec)

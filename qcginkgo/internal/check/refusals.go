@@ -142,7 +142,8 @@ func (m *Model) unforbiddenActions(all records) (complaints []string) {
 		isUnasked := func(name string) bool { return len(r.names) > 0 && !slices.Contains(r.names, name) }
 		missed := slices.DeleteFunc(neverForbidden(ran), isUnasked)
 		if len(missed) > 0 && all.complete(tables...) && !anyFailed(ran) {
-			const complaint = "%s: no trace had a forbidden call of %s, which Refuses and RequireActions at %s ask for; " +
+			const complaint = "%s: no trace had a forbidden call of %s, " +
+				"which Refuses and RequireActions at %s ask for; " +
 				"raise the number of traces or MaxSteps, record with --refuses, or leave out Refuses if it has no guard"
 			complaints = append(complaints, fmt.Sprintf(complaint, m.Name, strings.Join(missed, ", "), r.call.At))
 		}

@@ -176,9 +176,9 @@ func (q *inquiry) data(l *literals) []string {
 func (q *inquiry) definitions() []string {
 	helpers := []string{"pure def higher(a, b) = if (a > b) a else b", "pure def passes(value, test) = test(value)"}
 	return slices.Concat(helpers, q.lifted, []string{
-		"def judge(q) = " + dispatch("q[0]", 0, q.twins),
+		"def judge(q, n) = " + dispatch("q[0]", 0, q.twins),
 		"val round = questionRounds[asked[at / widest / longest][at / widest % longest]]",
-		"val verdicts = round.foldl([], (list, i) => list.append(judge(questions[i])))",
+		"val verdicts = round.foldl([], (list, i) => list.append(judge(questions[i], 1)))",
 		"action ask = { nondet " + answered + " = oneOf(Set(verdicts)); true }",
 	})
 }

@@ -18,8 +18,9 @@ const (
 
 var outsideText, undecidedText, allowedText = strconv.Itoa(outside), strconv.Itoa(undecided), strconv.Itoa(allowed)
 
-// mostTried is the size of the largest range that a twin tries in full.
-const mostTried = 1000
+// mostTried bounds the combinations of open picks that a twin tries. In its text, q is the
+// probe, and n counts the combinations of the open picks around.
+const mostTried = 200
 
 // twinner prints the twin of one way to make a call. The twin evaluates nothing that
 // a simulation could not: a pick stays within its set, and a false guard ends the route.
@@ -148,18 +149,25 @@ func (t *twinner) pick(k *pick) string {
 		return ifElse(k.holds(value), body, lacking)
 	}
 	isCountable := !k.extent.large || k.extent.ends != nil
-	if mentions(body, k.text) {
-		if !isCountable {
-			return undecidedText
-		}
-		body = fmt.Sprintf("fold(%s, %d, (%s, %s) => higher(%[3]s, %[5]s))", set, outside, t.fresh("y"), k.text, body)
-		if k.extent.large {
-			body = ifElse(fmt.Sprintf("size(%s) > %d", set, mostTried), undecidedText, body)
-		}
-	} else if !isCountable || !slices.Contains(t.used, k) {
-		return body // the pick is there for another action's sake
+	isRead := mentions(body, k.text)
+	switch {
+	case isRead && !isCountable:
+		return undecidedText
+	case isRead:
+		body = t.sweep(k, body)
+	case !isCountable || !slices.Contains(t.used, k):
+		return body // the pick may be there for another action's sake
 	}
 	return ifElse("size("+set+") == 0", lacking, body)
+}
+
+// sweep returns the highest that the twin of a pick's body gives for any element of its set.
+func (t *twinner) sweep(k *pick, body string) string {
+	best := t.fresh("y")
+	next := ifElse(best+" == "+allowedText, best, fmt.Sprintf("higher(%s, %s)", best, body))
+	all := fmt.Sprintf("fold(%s, %d, (%s, %s) => %s)", k.domain.text, outside, best, k.text, next)
+	bounded := ifElse(fmt.Sprint("n > ", mostTried), undecidedText, all)
+	return fmt.Sprintf("passes(n * size(%s), (n) => %s)", k.domain.text, bounded)
 }
 
 // holds returns the condition that a value is in the pick's set.
@@ -234,7 +242,7 @@ func (t *twinner) apply(c *call, body string) string {
 	if c.lifted == "" {
 		return "{ " + c.declarations + body + " }"
 	}
-	params, args := []string{"q"}, []string{"q"}
+	params, args := []string{"q", "n"}, []string{"q", "n"}
 	for _, arg := range c.args {
 		if mentions(body, arg.param) {
 			params, args = append(params, arg.param), append(args, arg.value.text)
