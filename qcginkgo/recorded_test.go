@@ -74,6 +74,7 @@ var _ = describe("RecordedRuns", needsQuint, func() {
 		Expect(o.spec("wallet recorded b.jsonl").Failure.Message).To(SatisfyAll(
 			HavePrefix("wallet diverged from wallet.qnt at old/b.jsonl:1\n"),
 			MatchRegexp(`also +old/late.jsonl:2\n`)))
-		Expect(o.spec("wallet recorded none.jsonl").Failure.Message).To(ContainSubstring("no file matches logs/none.jsonl"))
+		Expect(o.spec("wallet recorded none.jsonl").Failure.Message).To(
+			ContainSubstring("no file matches logs/none.jsonl"))
 	})
 })

@@ -81,7 +81,8 @@ func variables(state itf.State) string {
 		rows = append(rows, report.Row{Label: "  " + state.ShortName(name), Text: value.Brief(valueWidth)})
 	}
 	if len(rows) > mostVariables {
-		rows = append(rows[:mostVariables], report.Row{Label: "  ...", Text: fmt.Sprint(len(rows)-mostVariables, " more")})
+		more := report.Row{Label: "  ...", Text: fmt.Sprint(len(rows)-mostVariables, " more")}
+		rows = append(rows[:mostVariables], more)
 	}
 	return report.Rows(rows...)
 }

@@ -133,7 +133,8 @@ var _ = Describe("Judge", Label("generated"), func() {
 
 // BenchmarkJudge has a new value on every second line. Its last case holds ever more of them.
 func BenchmarkJudge(b *testing.B) {
-	for _, size := range []struct{ lines, held int }{{5000, 10}, {10_000, 10}, {20_000, 10}, {40_000, 10}, {1000, 1000}} {
+	sizes := []struct{ lines, held int }{{5000, 10}, {10_000, 10}, {20_000, 10}, {40_000, 10}, {1000, 1000}}
+	for _, size := range sizes {
 		b.Run(fmt.Sprintf("%d lines, %d held", size.lines, size.held), func(b *testing.B) {
 			g := NewWithT(b)
 			c := newCourt(b.Context(), g, "testdata/tickets.qnt")

@@ -154,7 +154,8 @@ func TestFilesAsToolsWriteThem(t *testing.T) {
 	crlf := strings.ReplaceAll(clean, "\n", "\r\n")
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf)
 	others := "[INFO] a transaction: begun\n" + `{"msg":"x","group":{"action":"c"}}` + "\n \t\n"
-	for _, log := range []string{clean, crlf, wide, "\uFEFF" + clean, strings.TrimSpace(clean), others + clean + others} {
+	logs := []string{clean, crlf, wide, "\uFEFF" + clean, strings.TrimSpace(clean), others + clean + others}
+	for _, log := range logs {
 		actions, _, err := readAll(log)
 		NewWithT(t).Expect(actions, err).To(Equal([]string{"a", "b"}), log)
 	}

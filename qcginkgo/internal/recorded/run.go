@@ -154,8 +154,8 @@ func (r *run) follow(outcomes []steer.Outcome) {
 			return
 		}
 		r.ahead = r.ahead[1:]
-		strayed := slices.ContainsFunc(results, func(other result) bool { return !other.state.Vars.Equal(r.state.Vars) })
-		if strayed || len(results) < len(outcomes) {
+		hasStrayed := func(other result) bool { return !other.state.Vars.Equal(r.state.Vars) }
+		if slices.ContainsFunc(results, hasStrayed) || len(results) < len(outcomes) {
 			r.most = growth * len(outcomes) * (i + 2)
 			break
 		}

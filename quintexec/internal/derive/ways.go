@@ -111,7 +111,8 @@ func (s *Spec) way(w *walker, path []*frame) ir.Way {
 		switch {
 		case slices.ContainsFunc(way.Inputs, func(other ir.Input) bool { return other.Name == name }):
 		case passed != nil && !isUsed:
-			way.Inputs = append(way.Inputs, ir.Input{Field: ir.Field{Name: name, Type: passed.typ}, Variable: passed.name})
+			field := ir.Field{Name: name, Type: passed.typ}
+			way.Inputs = append(way.Inputs, ir.Input{Field: field, Variable: passed.name})
 		case place != 0:
 			way.Inputs = append(way.Inputs, s.input(name, place))
 		}
