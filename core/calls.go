@@ -104,7 +104,8 @@ func (f *frame) arguments() []itf.Named {
 // offer gives a step the values of the call, over any pick of the same name that it has.
 func (f *frame) offer(step *Step) {
 	args, outer, own := f.arguments(), f.outerPicks(), f.ownPicks()
-	step.Picks = overlay(step.Picks, slices.Concat(args, outer, own))
+	step.offered = slices.Concat(args, outer, own)
+	step.Picks = overlay(step.Picks, step.offered)
 	if len(args) > 0 {
 		outer = nil // they would mostly repeat the arguments under other names
 	}

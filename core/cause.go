@@ -37,6 +37,9 @@ func (r Result) Cause() string {
 	if errors.Is(d.Err, ErrAccepted) || errors.Is(d.Err, ErrWrongError) {
 		return action + " is " + firstLine(d.Err)
 	}
+	if errors.As(d.Err, new(*ForbiddenChoice)) {
+		return action + " makes a choice that the spec forbids"
+	}
 	if d.Err != nil {
 		return cmp.Or(d.In, action) + " fails: " + withoutParticulars(firstLine(d.Err))
 	}

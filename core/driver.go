@@ -44,6 +44,8 @@ type Handler struct {
 	Compare Comparer
 	// Refuses, if not nil, has Do called also for the action's calls in [itf.State.Refused].
 	Refuses *Refusal
+	// Chooses names the picks whose values are the result. A nil pointer stands for one that is not made.
+	Chooses []string
 	// At is where the handler is declared, for messages.
 	At string
 }

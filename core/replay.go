@@ -31,6 +31,8 @@ type Run struct {
 	driver   *Driver
 	handlers *handlers
 	plan     *plan
+	guide    Guide
+	trace    *itf.Trace  // nil if the steps were fed
 	started  atomic.Bool // Init has succeeded, and Halt has not been called
 
 	lock    sync.Mutex
@@ -46,6 +48,7 @@ func NewRun(d *Driver) *Run { return &Run{driver: d} }
 // Load feeds the run with all the steps of a trace.
 func (r *Run) Load(trace *itf.Trace) {
 	steps, err := r.driver.View.Steps(trace)
+	r.trace = trace
 	r.feed(steps, 0, err)
 }
 
@@ -56,6 +59,7 @@ func (r *Run) Load(trace *itf.Trace) {
 func (r *Run) Feed(steps ...Step) {
 	result := r.Result()
 	if !result.Failed() && len(steps) > 0 {
+		r.trace = nil
 		r.feed(slices.Concat(result.Steps[:result.Agreed], steps), result.Agreed, nil)
 	}
 }

@@ -3,6 +3,8 @@ package core
 import (
 	"errors"
 	"time"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
 
 // Result is the outcome of a replay. At most one of Divergence and Err is set.
@@ -21,6 +23,8 @@ type Result struct {
 	Refused []Step
 	// Untried names the forbidden calls that no handler could be asked to refuse.
 	Untried []string
+	// Followed is the trace of Steps, if the application's choices led away from the one that was loaded.
+	Followed *itf.Trace
 }
 
 // Failed reports whether the replay ended in a divergence or an error.

@@ -33,8 +33,11 @@ type Step struct {
 
 	hasCalls bool
 	used     []itf.Named // by Call; Picks settles between those of one name
+	offered  []itf.Named // as used, with all the picks of the enclosing calls
 	handler  *Handler
 	parts    []Step // in place of handler, if there are several
+	// unfollowed is what the handler chose, if the replay ended because the trace lacks that.
+	unfollowed []itf.Named
 }
 
 // HasCalls reports whether the step goes by the trace's calls, and not by a label.

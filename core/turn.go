@@ -25,8 +25,8 @@ func (t *turn) take(ctx context.Context) {
 		return
 	}
 	var wrongResults []Difference
-	for part := range t.step.Parts() {
-		wrongResults = append(wrongResults, t.act(ctx, part)...)
+	for i := 0; t.step.part(i) != nil; i++ { // a choice may replace the step
+		wrongResults = append(wrongResults, t.act(ctx, i)...)
 		if t.failed() {
 			return
 		}
@@ -39,7 +39,8 @@ func (t *turn) take(ctx context.Context) {
 }
 
 // act runs one of the step's handlers and AfterStep, and returns what is wrong with the handler's result.
-func (t *turn) act(ctx context.Context, part *Step) []Difference {
+func (t *turn) act(ctx context.Context, i int) []Difference {
+	part := t.step.part(i)
 	d, h := t.run.driver, part.handler
 	name := part.Action
 	if part.Index == 0 {
@@ -56,6 +57,11 @@ func (t *turn) act(ctx context.Context, part *Step) []Difference {
 		return nil
 	}
 	t.in = "a comparison"
+	t.followChoices(ctx, i, result)
+	if t.failed() {
+		return nil
+	}
+	part = t.step.part(i)
 	wrongResult, err := t.run.plan.compareResult(&d.Codec, part, h, result)
 	if err != nil {
 		t.err = &StepError{Step: part.Index, Err: err}

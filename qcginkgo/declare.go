@@ -10,7 +10,7 @@ import (
 type Step = core.Step
 
 // Init declares how to start the application afresh, for each trace. It is given
-// state 0, and is bound like the handler of an [Action]. Its option is [Picks].
+// state 0, and is bound like the handler of an [Action]. Its options are [Picks] and [Chooses].
 func Init(fn any, options ...Option) {
 	c := called("Init")
 	f, s := c.function(fn), c.options(model.OnInit, options)

@@ -42,6 +42,10 @@ func handled(step core.Step) string {
 	if step.Call != nil {
 		name = step.Call.Name
 	}
+	choices := step.Choices()
+	if choices != nil {
+		return call(name, step.Given()) + " chose " + core.DescribeChoices(choices)
+	}
 	return call(name, step.Used())
 }
 

@@ -31,7 +31,8 @@ func (f Failure) Cut() Failure {
 // Judge is the application's side of shrinking.
 type Judge interface {
 	// Fails replays a trace. If the application fails in the way that is being
-	// shrunk, it returns the state at which it does, and true.
+	// shrunk, it returns the state at which it does, and true. It then also rewrites
+	// the trace, if the application's choices have led to another.
 	Fails(ctx context.Context, trace *itf.Trace) (state int, fails bool)
 	// Improved is told that the trace that has just failed is the best so far. It
 	// is given that trace without the steps after the failure.

@@ -60,6 +60,8 @@ type Move struct {
 	Call string
 	// Args pins that call's picks or, where it has none of the name, its arguments.
 	Args []itf.Named
+	// Chosen are like Args, but the step must use each, and none that is Absent.
+	Chosen []itf.Named
 
 	// Vars is a Record of values that variables must come to have.
 	Vars itf.Value

@@ -165,6 +165,9 @@ func (a *Attempt) footer() []report.Row {
 		shrunk.Text = best.note
 	}
 	origin := fmt.Sprintf("%s (%s, %s)", cmp.Or(t.Command, "steered"), t.Version, t.Backend)
+	if t.Version == "" { // it started as a file
+		origin = ""
+	}
 	return []report.Row{shrunk, saved, a.reproduce(), {Label: "quint", Text: origin}}
 }
 

@@ -88,7 +88,7 @@ func (g generated) Load(ctx context.Context, i int, o overrides) (*Trace, error)
 // needsCalls judges the whole batch, so that every entry, process and focus has the same traces.
 func (g generated) needsCalls(plain *quintexec.Batch) bool {
 	d := g.table.driver()
-	return d.View.ReadsCalls() && (plain.Misleading || d.NeedsCalls(plain.Seen.Labels, plain.Seen.Picks))
+	return d.Chooses() || d.View.ReadsCalls() && (plain.Misleading || d.NeedsCalls(plain.Seen.Labels, plain.Seen.Picks))
 }
 
 func (g generated) plain(ctx context.Context, o overrides) (*quintexec.Batch, error) {

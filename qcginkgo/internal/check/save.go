@@ -35,6 +35,8 @@ func (a *Attempt) save() (savedFile, error) {
 	best := a.best.Load()
 	if best != nil && best.trace != a.trace.ITF {
 		name, data = name+"-short", best.trace.Encode()
+	} else if best == nil && a.followed() != nil { // the replay may still be under way
+		data = a.followed().Encode()
 	}
 	return writeFailure(dir, name+traceSuffix, data)
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/search"
@@ -62,14 +63,15 @@ type shrinker struct {
 	original *finding
 	cause    string
 	best     *finding
-	last     *finding // that which Fails last accepted
+	last     *finding     // that which Fails last accepted
+	asked    atomic.Int32 // how many candidates of this round have had Quint judge a choice
 }
 
 // replay takes the application through the entry's trace. If that fails, and no
 // other entry is to shrink the same cause, the outcome is that of a shorter trace.
 func (a *Attempt) replay(ctx context.Context) (outcome Outcome) {
 	t := a.entry.table
-	replay := func(ctx context.Context) { outcome = Replay(ctx, a.host, t.driver(), a.trace.ITF, a.run.Store) }
+	replay := func(ctx context.Context) { outcome = a.playEntry(ctx) }
 	if !a.entry.kind.Numbered || t.shrinkTime == 0 || !a.host.CanContain() {
 		replay(ctx)
 		return outcome
@@ -132,8 +134,8 @@ var errFlaky = errors.New("the same trace did not fail this way a second time; "
 	"either the application is flaky, or it is reset in BeforeEach and not in Init")
 
 func (s *shrinker) run(ctx context.Context) error {
-	_, fails := s.Fails(ctx, s.original.trace)
-	if !fails || s.last.step() != s.original.step() {
+	failure, fails := s.failsAgain(ctx)
+	if !fails {
 		return errFlaky
 	}
 	if s.takeKnown(ctx) {
@@ -145,8 +147,7 @@ func (s *shrinker) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	start := *s.original.trace
-	failure := search.Failure{Trace: &start, State: s.original.state()}
+	start := *failure.Trace
 	if !start.HasCalls {
 		start.States = start.States[:failure.State+1]
 		annotated, err := st.Annotate(ctx, &start)
@@ -160,7 +161,7 @@ func (s *shrinker) run(ctx context.Context) error {
 		}
 	}
 	s.Improved(failure.Cut())
-	return search.Shrink(ctx, st, failure, s)
+	return search.Shrink(ctx, s.follower(st), failure, s)
 }
 
 // takeKnown takes what an earlier run shrank this cause to, if that still fails.
@@ -191,11 +192,14 @@ func (s *shrinker) Fails(ctx context.Context, trace *itf.Trace) (state int, fail
 		if driver.Synctest {
 			stage = a.host // a bubble has its own way, and must not wait on a channel from outside
 		}
-		outcome = Replay(ctx, stage, driver, trace, a.run.Store)
+		outcome = a.play(ctx, stage, trace, s.journey())
 	})
 	release(outcome.Failed())
 	if ctx.Err() != nil || outcome.Skipped() || outcome.Cause() != s.cause {
 		return 0, false
+	}
+	if outcome.Followed != nil {
+		*trace = *outcome.Followed
 	}
 	s.last = &finding{outcome: outcome}
 	return s.last.state(), true

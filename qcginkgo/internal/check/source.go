@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 
@@ -61,10 +62,12 @@ type Trace struct {
 	PassedOver string
 	// logs has the verdicts on recorded runs, which stand in place of a trace.
 	logs []judgedLog
+	// firstHash is that of the trace that was loaded, if the application's choices have led to another.
+	firstHash string
 }
 
 // hash is the same for equal traces.
-func (t *Trace) hash() string { return strconv.FormatUint(t.ITF.Hash(), 36) }
+func (t *Trace) hash() string { return cmp.Or(t.firstHash, strconv.FormatUint(t.ITF.Hash(), 36)) }
 
 // readBatch returns the i-th trace that Quint made.
 func readBatch(ctx context.Context, batch *quintexec.Batch, i int) (*Trace, error) {

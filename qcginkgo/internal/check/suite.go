@@ -92,6 +92,7 @@ type Table struct {
 	environment overrides
 	shrinkTime  time.Duration
 	source      Source
+	choices     choices
 	// driver is built on first use, when all the declarations are made.
 	driver func() *model.Driver
 }

@@ -18,6 +18,9 @@ func (s *Scope) handler(c Call, f Function, settings Settings) (func(*Driver) co
 	if err != nil {
 		return nil, err
 	}
+	if err := checkChoices(b, settings); err != nil {
+		return nil, err
+	}
 	refusal, err := s.refusal(b, settings)
 	if err != nil {
 		return nil, err
@@ -33,7 +36,10 @@ func (s *Scope) handler(c Call, f Function, settings Settings) (func(*Driver) co
 			return f.result(out, judged && !step.Forbidden)
 		}
 		compare := settings.Compare.with(&d.Codec)
-		return core.Handler{At: at, Picks: picks, Returns: settings.Returns, Compare: compare, Refuses: refusal(d), Do: do}
+		return core.Handler{
+			At: at, Picks: picks, Chooses: settings.Chooses, Returns: settings.Returns,
+			Compare: compare, Refuses: refusal(d), Do: do,
+		}
 	}, nil
 }
 
@@ -42,7 +48,7 @@ func checkResults(f Function, settings Settings) error {
 	values, errs := countResults(f.typ)
 	judgesError := errs > 0 && settings.Compare != nil
 	switch {
-	case settings.Returns == "" && values > 0 && !f.annotated:
+	case settings.Returns == "" && settings.Chooses == nil && values > 0 && !f.annotated:
 		return fmt.Errorf("The function, a %s, has a result that nothing would check. "+
 			"Compare an action's with Returns(path), or return only an error.", f.typ)
 	case settings.Returns != "" && values == 0 && !judgesError:

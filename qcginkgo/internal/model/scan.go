@@ -90,7 +90,7 @@ func (c Call) in(at token.Position) Call {
 }
 
 func (s *Scope) annotate(c Call, a source.Annotation, f Function, owner string) error {
-	settings := Settings{Picks: a.Picks, Returns: a.Returns, Refuses: a.Refuses}
+	settings := Settings{Picks: a.Picks, Chooses: a.Chooses, Returns: a.Returns, Refuses: a.Refuses}
 	switch {
 	case a.Verb == "init":
 		return s.Hook(c, Init, f, settings)

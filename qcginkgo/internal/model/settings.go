@@ -36,6 +36,7 @@ type Settings struct {
 
 	// Of a handler, a reader or a scan:
 	Picks   []string
+	Chooses []string
 	Returns string
 	Compare Comparer
 	Prefix  string

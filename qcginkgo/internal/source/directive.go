@@ -24,6 +24,7 @@ type Annotation struct {
 	Names []string
 	// Picks is nil unless the directive has picks=.
 	Picks     []string
+	Chooses   []string
 	Returns   string
 	WantError bool
 	Refuses   bool
@@ -94,6 +95,11 @@ func parseDirective(c *ast.Comment, prefix string) (*Annotation, error) {
 			if a.Picks = strings.Split(value, ","); slices.Contains(a.Picks, "") {
 				return nil, errorAt(c.Pos(), "%s lacks a name; write picks=a,b without spaces", word)
 			}
+		case key == "chooses" && isOption && verb != "halt" && a.Chooses == nil:
+			a.Chooses = strings.Split(value, ",")
+			if slices.Contains(a.Chooses, "") {
+				return nil, errorAt(c.Pos(), "%s lacks a name; write chooses=a,b without spaces", word)
+			}
 		case key == "returns" && value != "" && verb == "action" && a.Returns == "":
 			a.Returns = value
 		case word == "want=error" && verb == "action":
@@ -101,7 +107,7 @@ func parseDirective(c *ast.Comment, prefix string) (*Annotation, error) {
 		case word == "refuses=true" && verb == "action":
 			a.Refuses = true
 		default:
-			return nil, errorAt(c.Pos(), "%s does not take %q; an action takes names, picks=a,b, returns=path, want=error and refuses=true, and init takes picks=", verb, word)
+			return nil, errorAt(c.Pos(), "%s does not take %q; an action takes names, picks=a,b, chooses=a,b, returns=path, want=error and refuses=true, and init takes picks= and chooses=", verb, word)
 		}
 	}
 	if len(a.Names) == 0 && (verb == "action" || verb == "state") {

@@ -210,7 +210,7 @@ func (p *plan) rowsFor(move steer.Move, t *tree, optional bool) ([]row, error) {
 	routes := [][]itf.Choice{move.Route}
 	if move.Call != "" {
 		var err error
-		if routes, err = t.routesTo(move.Call, move.Args); err != nil {
+		if routes, err = t.routesTo(move.Call, move.Args, move.Chosen...); err != nil {
 			return nil, err
 		}
 	}

@@ -45,12 +45,16 @@ func (w *walker) branchPins(sides bool) (pins []itf.Choice) {
 	return pins
 }
 
-// routesTo returns the pins of each route that makes a call with some arguments.
-func (t *tree) routesTo(name string, args []itf.Named) (all [][]itf.Choice, err error) {
+// routesTo returns the pins of each route that makes a call with some arguments,
+// and uses those of the chosen values that are not Absent.
+func (t *tree) routesTo(name string, args []itf.Named, chosen ...itf.Named) (all [][]itf.Choice, err error) {
+	isAbsent := func(n itf.Named) bool { return n.Value.Kind() == itf.Absent }
+	args = slices.Concat(args, slices.DeleteFunc(slices.Clone(chosen), isAbsent))
 	routes, err := t.routes()
 	for _, w := range routes {
 		path := findCall(w.legs[0].top, name)
-		if path == nil {
+		isAmiss := func(n itf.Named) bool { return w.uses(n.Name, path) == isAbsent(n) }
+		if path == nil || slices.ContainsFunc(chosen, isAmiss) {
 			continue
 		}
 		pins := w.branchPins(true)
@@ -64,6 +68,16 @@ func (t *tree) routesTo(name string, args []itf.Named) (all [][]itf.Choice, err 
 		}
 	}
 	return all, err
+}
+
+// uses reports whether the route reads a pick of a name, or the call at the end of a path has such an argument.
+func (w *walker) uses(name string, path []*frame) bool {
+	for _, arg := range path[len(path)-1].args {
+		if arg.name == name {
+			return true
+		}
+	}
+	return slices.ContainsFunc(w.used, func(k *pick) bool { return k.name == name })
 }
 
 // findCall returns the frames from f down to the first call of a name, or nil.

@@ -1,0 +1,198 @@
+package search
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf/steer"
+)
+
+// About how many steps go to looking ahead: from a fork, for later journeys, and for a round of shrinking.
+const (
+	forkSteps     = 2000
+	upcomingSteps = 16_000
+	surveySteps   = 5000
+)
+
+// scriptsPerChoice is how many scripts look ahead for each choice that is still to come.
+const scriptsPerChoice = 12
+
+// Question is what an [Atlas] asks of Quint at one time.
+type Question struct{ parts []query }
+
+// query is a script whose steps, from one on, stand for the legs of a plan.
+type query struct {
+	script steer.Script
+	plan   []leg
+	from   int
+}
+
+// Name is the same for questions that have the same answer.
+func (q Question) Name() string { return fmt.Sprintf("choices %d %x", Version, q.id()) }
+
+func (q Question) id() (sum id) {
+	for _, part := range q.parts {
+		sum = sum.and(named("script"))
+		for _, step := range part.script {
+			sum = sum.and(named("step"))
+			for _, m := range step.Moves {
+				sum = sum.and(routeID(m.Route), flag(m.Near), named(m.Call), valuesID(m.Args), valuesID(m.Chosen))
+			}
+			for _, probe := range step.Probes {
+				sum = sum.and(probeID(probe))
+			}
+		}
+	}
+	return sum
+}
+
+// Answer returns a trace for each of the question's scripts.
+func (q Question) Answer(ctx context.Context, f steer.Follower) ([]*itf.Trace, error) {
+	scripts := make([]steer.Script, len(q.parts))
+	for i, part := range q.parts {
+		scripts[i] = part.script
+	}
+	outcomes, err := followAll(ctx, f, rand.New(rand.NewPCG(uint64(q.id()), 1)), scripts, upcomingSteps)
+	if err != nil {
+		return nil, err
+	}
+	traces := make([]*itf.Trace, len(outcomes))
+	for i, o := range outcomes {
+		for _, taken := range o.Taken {
+			probes := scripts[i][taken.Step].Probes
+			if probes != nil {
+				_, o.Trace.States[taken.Last].Refused = sortOut(probes, taken.Verdicts)
+			}
+		}
+		traces[i] = o.Trace
+	}
+	return traces, nil
+}
+
+func (q *Question) add(times int, script steer.Script, plan []leg, from int) {
+	q.parts = append(q.parts, slices.Repeat([]query{{script, plan, from}}, times)...)
+}
+
+// addFork asks, first, for the trace as it is. Then it asks what else the spec allows at
+// the fork, whether it allows the application's choice, and what may follow that.
+func (q *Question) addFork(f fork, pins []steer.Move, plan []leg) {
+	const optionScripts = 24
+	done := len(f.legs)
+	var retraced steer.Script
+	for _, l := range f.legs {
+		retraced = append(retraced, steer.Again(l.states[0]))
+	}
+	q.add(1, retraced, nil, 0)
+	prefix := retraced[:done-1]
+	q.add(optionScripts, slices.Concat(prefix, steer.Script{{Moves: []steer.Move{{Route: f.leg().aim}}}}), nil, 0)
+
+	rest := aimedScript(plan[done:])
+	choices := countChoices(plan[done:]) + f.leg().chooses - 1
+	for i, pin := range pins {
+		pinned := steer.Step{Moves: []steer.Move{pin}, Probes: probesOf(plan[done-1])}
+		times := 1
+		if i == 0 || len(f.leg().states) > 1 { // in a leg of one state, the first pin is nearly always the one
+			times = max(1, min(scriptsPerChoice*choices, forkSteps/len(plan)))
+		}
+		q.add(times, slices.Concat(prefix, steer.Script{pinned}, rest), plan, done)
+	}
+}
+
+// addPlans asks for some plans many times, with the application's picks left to chance.
+func (q *Question) addPlans(plans [][]leg, steps int) {
+	var distinct [][]leg
+	seen, total := map[id]bool{}, 0
+	for _, plan := range plans {
+		var key id
+		for _, l := range plan {
+			key = key.and(routeID(l.aim))
+		}
+		if !seen[key] && countChoices(plan) > 0 {
+			seen[key], distinct, total = true, append(distinct, plan), total+len(plan)
+		}
+	}
+	for _, plan := range distinct {
+		q.add(max(1, min(scriptsPerChoice*countChoices(plan), steps/total)), aimedScript(plan), plan, 0)
+	}
+}
+
+func countChoices(plan []leg) (n int) {
+	for _, l := range plan {
+		n += l.chooses
+	}
+	return n
+}
+
+// aimedScript takes each leg if the spec allows that, or else a step as like it as can be.
+func aimedScript(plan []leg) (script steer.Script) {
+	for _, l := range plan {
+		branches := slices.DeleteFunc(slices.Clone(l.aim), isUsedPick)
+		moves := []steer.Move{{Route: l.aim}, {Route: l.aim, Near: true}, {Route: branches}, {}}
+		script = append(script, steer.Step{Moves: moves, Probes: probesOf(l)})
+	}
+	return script
+}
+
+// probesOf asks whether the calls that are forbidden after a leg are so wherever a script has come to.
+func probesOf(l leg) (probes []steer.Probe) {
+	if l.first == 0 && len(l.states) > 1 {
+		return nil // a run says itself what fails
+	}
+	for _, call := range l.end().Refused {
+		probes = append(probes, probeOf(call))
+	}
+	return probes
+}
+
+// pins returns moves for the fork's leg that hold Quint to the application's choice.
+func (a *Atlas) pins(f fork) (moves []steer.Move) {
+	step, l := f.Step(), f.leg()
+	isAimedAt := func(c itf.Choice) bool {
+		return slices.ContainsFunc(l.aim, func(aimed itf.Choice) bool { return aimed.Place == c.Place })
+	}
+	isGiven := func(c itf.Choice) bool {
+		hasValue := func(n itf.Named) bool { return n.Value.Equal(c.Value) }
+		return isUsedPick(c) && isAimedAt(c) && slices.ContainsFunc(step.Given(), hasValue)
+	}
+	for i := range l.route() {
+		route := f.rerouted(i, isAimedAt)
+		if route != nil {
+			moves = append(moves, steer.Move{Route: route})
+		}
+		if route != nil && len(l.states) > 1 { // what comes later in the leg may no longer be allowed
+			moves = append(moves, steer.Move{Route: f.rerouted(i, isGiven)})
+		}
+	}
+	if step.Call != nil && !a.IsRun { // any route to the same call will do
+		moves = append(moves, steer.Move{Call: step.Call.Name, Args: step.Given(), Chosen: f.Chosen})
+	}
+	return moves
+}
+
+// rerouted returns the leg's route with the application's choices, of which the first
+// is its i-th decision, and with the later decisions that are to be kept. It is nil if they do not fit.
+func (f fork) rerouted(i int, keep func(itf.Choice) bool) []itf.Choice {
+	old, planned := f.leg().route(), f.Step().Choices()
+	route, placed := slices.Clone(old[:i]), map[int]bool{}
+	for _, c := range old[i:] {
+		k := slices.IndexFunc(planned, func(n itf.Named) bool { return decides(c, n, old) && c.Value.Equal(n.Value) })
+		switch {
+		case k >= 0 && !placed[k] && f.Chosen[k].Value.Kind() != itf.Absent:
+			c.Value, placed[k] = f.Chosen[k].Value, true
+			route = append(route, c)
+		case len(placed) == 0:
+			return nil
+		case keep(c):
+			route = append(route, c)
+		}
+	}
+	for k, chosen := range f.Chosen {
+		if !placed[k] && !chosen.Value.Equal(planned[k].Value) {
+			return nil
+		}
+	}
+	return route
+}

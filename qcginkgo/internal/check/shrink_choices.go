@@ -1,0 +1,74 @@
+package check
+
+// This file shrinks the failures of an application that makes choices of its own.
+
+import (
+	"context"
+	"errors"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/search"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf/steer"
+)
+
+// asksPerRound is how many candidates of a round may have Quint judge a choice.
+const asksPerRound = 2
+
+// journey returns the guide of a candidate. Only Quint can say that a choice is
+// forbidden, so if that is the cause, it is asked about a few that would shorten the failure.
+func (s *shrinker) journey() *search.Journey {
+	mayAsk := func(state int) bool {
+		isForbidden := errors.As(s.original.outcome.Divergence.Err, new(*core.ForbiddenChoice))
+		return isForbidden && state < s.best.state() && s.asked.Add(1) <= asksPerRound
+	}
+	return &search.Journey{Frugal: true, MayAsk: mayAsk}
+}
+
+// failsAgain replays the original trace, and returns it as the application followed it if it fails as before.
+// An application that chooses at random gets several tries, and may fail at another step.
+func (s *shrinker) failsAgain(ctx context.Context) (_ search.Failure, fails bool) {
+	const triesIfChoosing = 50
+	tries, chooses := 1, s.attempt.entry.table.driver().Chooses()
+	if chooses {
+		tries = triesIfChoosing
+	}
+	for ; tries > 0 && ctx.Err() == nil; tries-- {
+		trace := *s.original.trace
+		state, fails := s.Fails(ctx, &trace)
+		if fails && (chooses || s.last.step() == s.original.step()) {
+			return search.Failure{Trace: &trace, State: state}, true
+		}
+	}
+	return search.Failure{}, false
+}
+
+// follower returns what makes the candidates.
+func (s *shrinker) follower(f steer.Follower) steer.Follower {
+	if !s.attempt.entry.table.driver().Chooses() {
+		return f
+	}
+	return surveyor{f, s}
+}
+
+// surveyor is a follower that looks ahead along its traces, for the choices that the application may make in them.
+type surveyor struct {
+	steer.Follower
+	shrinker *shrinker
+}
+
+// Follow implements [steer.Follower].
+func (s surveyor) Follow(ctx context.Context, seed uint64, scripts []steer.Script) ([]steer.Outcome, error) {
+	outcomes, err := s.Follower.Follow(ctx, seed, scripts)
+	if err != nil {
+		return nil, err
+	}
+	var traces []*itf.Trace
+	for _, o := range outcomes {
+		traces = append(traces, o.Trace)
+	}
+	s.shrinker.asked.Store(0)
+	a := s.shrinker.attempt
+	o, _ := a.entry.chosen()
+	return outcomes, a.entry.table.atlas(o).Survey(ctx, traces)
+}
