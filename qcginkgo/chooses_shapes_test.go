@@ -46,7 +46,7 @@ var _ = fixture("choice shapes", func() {
 			spare := 1 + leader%3
 			down = map[int]bool{spare: true}
 			return leader, spare
-		}, Chooses("head", "spare"))
+		}, Chooses("chief", "spare"))
 		State("leader", func() int { return leader })
 		State("down", func() map[int]bool { return down })
 		ExploredTraces(5, MaxSteps(12))

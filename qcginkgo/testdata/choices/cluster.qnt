@@ -12,9 +12,9 @@ module cluster {
     any { down' = down, { nondet healed = nodes.oneOf()  all { down.contains(healed), down' = down.exclude(Set(healed)) } } },
   }
   action restart = {
-    nondet head = nodes.oneOf()
-    nondet spare = nodes.exclude(Set(head)).oneOf()
-    all { leader' = head, down' = Set(spare) }
+    nondet chief = nodes.oneOf()
+    nondet spare = nodes.exclude(Set(chief)).oneOf()
+    all { leader' = chief, down' = Set(spare) }
   }
   action step = { nondet n = nodes.oneOf()  any { elect(n), crash(n), heal, restart } }
 }
