@@ -80,34 +80,31 @@ func (t *turn) refuse(ctx context.Context) (tried bool) {
 	t.in = h.Name
 	t.run.running(h)
 	exempt, err := h.Refuses.exempts(ctx, call)
-	if exempt {
+	if err != nil && !errors.Is(err, ErrPick) {
+		t.err = &StepError{Step: call.Index, Err: err}
 		return false
 	}
-	if err == nil {
+	if err == nil && !exempt {
 		_, err = h.Do(ctx, call)
 	}
 	var unfit *itf.ValueError
 	switch {
+	case exempt:
 	case errors.Is(err, ErrPick) && errors.As(err, &unfit): // such as -1 for a uint, or an id that was never given
-		return false
-	case errors.Is(err, ErrPick):
-		const advice = "a forbidden call has only the values that its handler took as parameters when it was chosen"
-		t.err = &StepError{Step: call.Index, Err: fmt.Errorf("%w; %s", err, advice)}
+	case errors.Is(err, ErrPick): // the trace has no value for a parameter
+		t.run.leftUntried(call.Call.Name)
 	case !t.stopped(ctx):
 		t.judgeRefusal(ctx, err)
+		return true
 	}
-	return true
+	return false
 }
 
 func (r *Refusal) exempts(ctx context.Context, call Step) (bool, error) {
 	if r.Unless == nil {
 		return false, nil
 	}
-	exempt, err := r.Unless(ctx, call)
-	if err != nil && !errors.Is(err, ErrPick) {
-		err = fmt.Errorf("%w: %w", ErrPick, err) // it is not the handler's answer
-	}
-	return exempt, err
+	return r.Unless(ctx, call)
 }
 
 // judgeRefusal checks a handler's answer to a forbidden call, and then the state.

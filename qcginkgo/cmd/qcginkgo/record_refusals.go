@@ -85,6 +85,7 @@ func (r *refusing) Read(ctx context.Context, i int) ([]byte, error) {
 
 func (r *refusing) warnOfUnmet() {
 	for _, a := range r.unmet {
-		warn(fmt.Sprintf("no trace has a forbidden call of %s; it may have no guard that these states fail", a.Action))
+		const advice = "if it has a guard, record more, or name its arguments as in --refuses 'pay(owner, amount)'"
+		warn(fmt.Sprintf("no trace has a forbidden call of %s; %s", a.Action, advice))
 	}
 }

@@ -118,7 +118,7 @@ func (s summary) refusalRows() []report.Row {
 		rows = append(rows, report.Row{Label: "never forbidden", Text: strings.Join(neverForbidden(s.records), ", ")})
 	}
 	if len(untried) > 0 {
-		const advice = "; a forbidden call needs a handler that has Refuses and takes all its arguments"
+		const advice = "; a forbidden call needs a handler that has Refuses and takes just its arguments"
 		rows = append(rows, report.Row{Label: "not tried", Text: listCounts(untried) + advice})
 	}
 	return rows

@@ -1,0 +1,54 @@
+package core_test
+
+import (
+	"context"
+	"errors"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
+)
+
+var _ = Describe("a forbidden call", func() {
+	// replay puts take to a handler that takes the uint n, refuses 1, accepts 2 and panics at 3.
+	replay := func(args ...itf.Named) core.Result {
+		take := func(_ context.Context, step core.Step) (any, error) {
+			var n uint
+			if err := step.Pick("n", &n); err != nil {
+				return nil, err
+			}
+			return nil, []error{1: errors.New("no"), 2: nil}[n]
+		}
+		d := script(reads("x", 0))
+		d.Actions = append(d.Actions, core.Handler{Name: "take", Do: take, Picks: []string{"n"}, Refuses: &core.Refusal{}})
+		t := trace("init { x: 0 }", "go { x: 0 }")
+		t.States[0].Refused = []itf.Call{{Name: "m::take", Args: args}}
+		result, _ := core.Replay(context.Background(), d, t)
+		return result
+	}
+	arg := func(name string, n int64) itf.Named { return itf.Named{Name: name, Value: itf.NewInt(n)} }
+
+	DescribeTable("does not fail the trace", func(refused, untried int, args ...itf.Named) {
+		result := replay(args...)
+		Expect(result.Cause()).To(BeEmpty())
+		Expect(result.Agreed).To(Equal(2))
+		Expect(result.Refused).To(HaveLen(refused))
+		Expect(result.Untried).To(HaveLen(untried))
+	},
+		Entry("if it is refused", 1, 0, arg("n", 1)),
+		Entry("if the parameter cannot hold its value", 0, 0, arg("n", -1)),
+		Entry("if it lacks a parameter's value", 0, 1),
+		Entry("if the handler does not see all that makes it forbidden", 0, 1, arg("n", 2), arg("owner", 7)))
+
+	It("fails the trace if it is accepted", func() {
+		Expect(replay(arg("n", 2)).Cause()).To(Equal("a forbidden take is accepted"))
+	})
+
+	It("is not refused by a panic", func() {
+		d := replay(arg("n", 3)).Divergence
+		Expect(d.Err).To(BeAssignableToTypeOf(&core.Panic{}))
+		Expect(d.Forbidden.Action).To(Equal("take"))
+	})
+})
