@@ -80,6 +80,7 @@ func (h *habits) landmarks() map[landmark]bool {
 		if len(values) <= fewValues || values[0].Kind() != itf.Int {
 			continue
 		}
+		found[landmark{place: place}] = true // the pick is wide
 		count := func(v itf.Value) int { return h.counts[landmark{place, v.Hash()}] }
 		values = slices.Clone(values)
 		slices.SortStableFunc(values, func(a, b itf.Value) int { return count(b) - count(a) })
@@ -111,6 +112,19 @@ func (h *habits) weights(luck *rand.Rand) map[int][]int {
 		}
 	}
 	return all
+}
+
+// momentum returns weights under which the branches of a step come again and again, as filling a buffer takes.
+func momentum(weights map[int][]int, last step) map[int][]int {
+	leaning := maps.Clone(weights)
+	for _, c := range last.route {
+		if c.Pick == "" {
+			branch, _ := c.Value.Int64()
+			leaning[c.Place] = slices.Repeat([]int{1}, len(weights[c.Place]))
+			leaning[c.Place][branch] = len(weights[c.Place])
+		}
+	}
+	return leaning
 }
 
 // need is higher for a branch that is seldom enabled, and for one with many effects.

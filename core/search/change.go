@@ -41,7 +41,7 @@ type change struct {
 	shapes []id
 	// keys are those of the map entries, and the scalar elements of sets, that changed.
 	keys []id
-	// sizes are the new sizes of the collections that grew or shrank.
+	// sizes are the new sizes of the collections that grew or shrank, and where in a list that began.
 	sizes []id
 	// numbers are the integers that changed.
 	numbers []number
@@ -180,6 +180,9 @@ func (c *change) compareLists(path id, before, after itf.Value) {
 		if before.At(i).Hash() != after.At(i).Hash() {
 			moved = append(moved, i)
 		}
+	}
+	if moved != nil {
+		c.sizes = append(c.sizes, path.and(magnitude(before.Len()), magnitude(after.Len()), magnitude(moved[0])))
 	}
 	if len(moved) == 1 && before.Len() == after.Len() {
 		c.compare(path.and(element), before.At(moved[0]), after.At(moved[0]))

@@ -5,7 +5,7 @@ import "slices"
 // cover orders candidates so that each adds the most to those before it, and
 // returns the first n with what each adds. A feature counts again, for less and
 // less, as a bug may show on only some of the traces that have it.
-func cover(candidates []*candidate, n int) (chosen []*candidate, gains []float64) {
+func cover(candidates []*candidate, n int, worth worths) (chosen []*candidate, gains []float64) {
 	times := map[id]int{}
 	gain := func(c *candidate) (sum float64) {
 		for _, s := range c.features {

@@ -24,16 +24,34 @@ const (
 	aSize                    // an action brings a collection to a size
 	aCoincidence             // a pick, or a number that changed, equals or borders on another number
 	aPair                    // an effect follows another within a few steps
+	aSequel                  // an action follows soon after one that brought a collection to a size
 	aThread                  // effects follow each other on the same key
 	anOrder                  // several actions come in a row
 )
 
-// worth is how much a feature of each sort counts. The more there are of a sort, the less each says.
-var worth = [...]float64{anEffect: 8, anObserved: 16, aSize: 4, aCoincidence: 3, aPair: 1, aThread: 1, anOrder: 0.5}
+// worths is how much one feature of each sort counts.
+type worths [anOrder + 1]float64
+
+// shares is how much all the features of a sort count together.
+var shares = worths{
+	anEffect: 1, anObserved: 0.3, aSize: 1, aCoincidence: 1, aPair: 2, aSequel: 1, aThread: 2, anOrder: 1,
+}
+
+// worthsOf spreads each sort's share over its features: the more there are, the less each says.
+func worthsOf(features []*rarity) (w worths) {
+	const few = 20
+	for _, f := range features {
+		w[f.sort]++
+	}
+	for sort, count := range w {
+		w[sort] = shares[sort] / (count + few)
+	}
+	return w
+}
 
 const (
 	pairReach    = 3 // how many steps apart the two of a pair may be
-	threadLength = 4
+	threadLength = 5
 	orderLength  = 4
 )
 
@@ -66,6 +84,7 @@ type event struct {
 	keys []id
 	// marks are its coincidences.
 	marks []id
+	sizes []id
 	quiet bool // it changed nothing
 }
 
@@ -89,7 +108,7 @@ func (o *observer) add(sort featureSort, parts ...id) {
 func (o *observer) observe(s step) {
 	var c change
 	c.compare(0, s.before, s.after)
-	e := event{action: s.action, effect: s.action.and(c.shape()), keys: c.keys, quiet: s.changesNothing()}
+	e := event{action: s.action, effect: s.action.and(c.shape()), keys: c.keys, sizes: c.sizes, quiet: s.changesNothing()}
 	for _, pick := range s.picks() {
 		e.keys = append(e.keys, id(pick.Value.Hash()))
 	}
@@ -111,20 +130,23 @@ func (o *observer) observe(s step) {
 // coincidences returns an id for each number of the state that a pick, or a number
 // that changed, is within 1 of, and for each pick that is a landmark.
 func (o *observer) coincidences(s step, changed []number) (marks []id) {
+	var picked []number
 	near := func(state itf.Value, own []number) {
 		if own == nil {
 			return
 		}
 		eachNumber(0, state, func(other number) {
 			for _, n := range own {
-				distance := n.value - other.value
-				if distance >= -1 && distance <= 1 && n != other {
+				distance, reach := n.value-other.value, int64(1)
+				if len(picked) == 1 && picked[0] == n && o.isWide(n) {
+					reach = 2
+				}
+				if distance >= -reach && distance <= reach && n != other {
 					marks = append(marks, n.path.and(other.path, id(distance)))
 				}
 			}
 		})
 	}
-	var picked []number
 	for _, pick := range s.picks() {
 		eachNumber(id(pick.Place), pick.Value, func(n number) { picked = append(picked, n) })
 		if o.landmarks[landmark{pick.Place, pick.Value.Hash()}] {
@@ -132,9 +154,19 @@ func (o *observer) coincidences(s step, changed []number) (marks []id) {
 		}
 	}
 	near(s.before, picked)
+	slices.Sort(marks)
+	marks = slices.Compact(marks)
+	if len(marks) > 1 && len(picked) == 1 {
+		marks = append(marks, id(0).and(marks...)) // a pick that fills a gap, for one
+	}
 	near(s.after, changed)
 	slices.Sort(marks)
 	return slices.Compact(marks)
+}
+
+// isWide reports whether a picked number comes from a wide range.
+func (o *observer) isWide(picked number) bool {
+	return o.landmarks[landmark{place: int(picked.path)}]
 }
 
 func (e event) sharesKey(other event) bool {
@@ -146,6 +178,9 @@ func (o *observer) addPairs(e event) {
 	reach := 0
 	for _, earlier := range slices.Backward(o.history) {
 		o.add(aPair, earlier.effect, e.effect, flag(e.sharesKey(earlier)), flag(reach == 0))
+		for _, size := range earlier.sizes {
+			o.add(aSequel, earlier.action, size, e.action, flag(e.sharesKey(earlier)))
+		}
 		if !earlier.quiet {
 			reach++
 		}
@@ -163,18 +198,21 @@ func (o *observer) addThreads(e event) {
 		keys = o.history[len(o.history)-1].keys
 	}
 	for _, key := range keys {
-		effects, actions, length := e.effect, e.action, 1
+		thread := []event{e}
 		for _, earlier := range slices.Backward(o.history) {
-			if earlier.keys != nil && !slices.Contains(earlier.keys, key) {
-				continue
+			concerned := earlier.keys == nil || slices.Contains(earlier.keys, key)
+			if concerned && len(thread) < threadLength && earlier.effect != thread[len(thread)-1].effect {
+				thread = append(thread, earlier)
 			}
+		}
+		effects, actions := e.effect, e.action
+		for i, earlier := range thread[1:] {
 			effects, actions = effects.and(earlier.effect), actions.and(earlier.action)
-			length++
-			if length == threadLength {
-				o.add(aThread, actions)
-				break
+			if i < 2 {
+				o.add(aThread, effects)
+			} else {
+				o.add(anOrder, actions)
 			}
-			o.add(aThread, effects)
 		}
 	}
 }

@@ -67,6 +67,9 @@ func (x *explorer) plan() (plans []plan) {
 	}
 	add := func(prefix []step, length int) {
 		bias := &steer.Bias{Weights: oneOf(x.luck, weights...), Edges: x.luck.IntN(8) > 0}
+		if len(prefix) > 1 && x.luck.IntN(3) == 0 {
+			bias.Weights = momentum(bias.Weights, prefix[len(prefix)-1])
+		}
 		bias.Prefer = x.habits.prefer(x.luck, prefix[max(0, len(prefix)-3):])
 		plans = append(plans, plan{prefix, bias, min(length, full)})
 	}
@@ -78,7 +81,7 @@ func (x *explorer) plan() (plans []plan) {
 	}
 	budget := min(effort*full*3/2, max(2*x.perCall(), effort*full/2))
 	if x.round == rounds-1 {
-		best, _ := cover(x.eligible(), x.Traces)
+		best, _ := cover(x.eligible(), x.Traces, worthsOf(x.order))
 		for _, c := range best {
 			if len(c.steps) < full {
 				add(x.lean(c, len(c.steps)), full)
@@ -110,7 +113,7 @@ func (x *explorer) promising() (prefixes [][]step) {
 		steps int
 	}
 	var spots []spot
-	promise := map[spot]float64{}
+	promise, worth := map[spot]float64{}, worthsOf(x.order)
 	anyReached := x.Reaching && len(x.eligible()) > 0
 	for _, r := range x.order {
 		at := spot{r.trace, r.steps}
@@ -123,7 +126,7 @@ func (x *explorer) promising() (prefixes [][]step) {
 		if promise[at] == 0 {
 			spots = append(spots, at)
 		}
-		promise[at] += worth[r.sort] * worth[r.sort] / float64(r.count)
+		promise[at] += worth[r.sort] / float64(r.count)
 	}
 	type ticket struct {
 		prefix []step

@@ -1,7 +1,6 @@
 package derive
 
 import (
-	_ "embed"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,9 +8,6 @@ import (
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf/steer"
 )
-
-//go:embed runtime.qnt
-var runtime string
 
 // Module is a derived spec that follows some scripts, and the flags to run it with.
 type Module struct {
@@ -56,7 +52,8 @@ func (s *Spec) Module(scripts []steer.Script, wordBits int) (*Module, error) {
 		lines = append(lines, plan.inquiry.definitions()...)
 		m.Step = all("ask", m.Step)
 	}
-	m.Text, m.marks = unmark("module derived {\n" + runtime + strings.Join(lines, "\n") + "\n}\n")
+	lines = pruned(slices.Concat(runtime, lines), "opened "+m.Init+m.Step)
+	m.Text, m.marks = unmark("module derived {\n" + strings.Join(lines, "\n") + "\n}\n")
 	return m, nil
 }
 
