@@ -103,8 +103,14 @@ var _ = Describe("steering", Label("generated"), func() {
 		},
 		Entry("for a chosen invariant in the last states", "", []string{"turns < 9", "few"}, quintexec.ErrViolation, "steer-violated"),
 		Entry("at the user's line for a runtime error", "crash", nil, quintexec.ErrSpec, "steer-runtime-error"),
-		Entry("for an action in a fold", "folded", nil, quintexec.ErrUnsteerable, "steer-unsupported"),
 	)
+
+	It("says why a spec cannot be steered", func(ctx context.Context) {
+		s := steering("store(Lamp)")
+		s.Main, s.Init = "shelf", "clear"
+		_, err := runner.Steer(ctx, s)
+		expectError(err, quintexec.ErrUnsteerable, "steer-unsupported")
+	})
 
 	It("checks the declared invariants, and watches the declared observations", func(ctx context.Context) {
 		needsDeclarations(ctx)

@@ -39,12 +39,11 @@ func newHabits(branches map[int]int) *habits {
 
 // learn takes in a free step.
 func (h *habits) learn(s step, bias *steer.Bias) {
-	var c change
-	c.compare(0, s.before, s.after)
+	effect := s.change().shape()
 	for _, choice := range s.route {
 		branch, _ := choice.Value.Int64()
 		if choice.Pick == "" {
-			h.learnBranch(choice.Place, int(branch), bias.Weights[choice.Place], c.shape())
+			h.learnBranch(choice.Place, int(branch), bias.Weights[choice.Place], effect)
 			continue
 		}
 		seen := landmark{choice.Place, choice.Value.Hash()}
@@ -91,11 +90,14 @@ func (h *habits) landmarks() map[landmark]bool {
 	return found
 }
 
+// tempers are sets of factors for a branch's weight, from even to lopsided.
+var tempers = [][]float64{{1}, {0.5, 1}, {0.3, 1, 1, 2}, {0, 0.2, 1, 1, 3}, {0, 0, 0.3, 1, 5}}
+
 // weights draws a weight for each branch of each any. Each trace leans its own
 // way, as a bug may need one action many times and another not at all.
 func (h *habits) weights(luck *rand.Rand) map[int][]int {
 	const heaviest = 12
-	leanings := oneOf(luck, []float64{1}, []float64{0.3, 1, 1, 2}, []float64{0, 0.2, 1, 1, 3}, []float64{0, 0, 0.3, 1, 5})
+	leanings := oneOf(luck, tempers...)
 	all := map[int][]int{}
 	for _, place := range slices.Sorted(maps.Keys(h.branches)) {
 		var shares []float64
@@ -137,7 +139,11 @@ func (t tally) need() float64 {
 // prefer confines some picks to a value or two, so that steps meet on the same keys.
 // Those of the latest steps come first.
 func (h *habits) prefer(luck *rand.Rand, latest []step) map[int][]itf.Value {
-	share := oneOf(luck, 0, 0.3, 0.6)
+	share := oneOf(luck, 0, 0.6, 1)
+	var recent []id
+	for _, s := range latest {
+		recent = append(recent, s.keys(s.change())...)
+	}
 	all := map[int][]itf.Value{}
 	for _, place := range slices.Sorted(maps.Keys(h.values)) {
 		values := h.values[place]
@@ -146,11 +152,10 @@ func (h *habits) prefer(luck *rand.Rand, latest []step) map[int][]itf.Value {
 			continue
 		}
 		first := oneOf(luck, values...)
-		for _, s := range latest {
-			for _, pick := range s.picks() {
-				if pick.Place == place {
-					first = pick.Value
-				}
+		for _, key := range recent {
+			i := slices.IndexFunc(values, func(v itf.Value) bool { return id(v.Hash()) == key })
+			if i >= 0 {
+				first = values[i]
 			}
 		}
 		all[place] = []itf.Value{first}

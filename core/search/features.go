@@ -34,7 +34,7 @@ type worths [anOrder + 1]float64
 
 // shares is how much all the features of a sort count together.
 var shares = worths{
-	anEffect: 1, anObserved: 0.3, aSize: 1, aCoincidence: 1, aPair: 2, aSequel: 1, aThread: 2, anOrder: 1,
+	anEffect: 3, anObserved: 1, aSize: 2, aCoincidence: 1.5, aPair: 2, aSequel: 1, aThread: 5, anOrder: 2.5,
 }
 
 // worthsOf spreads each sort's share over its features: the more there are, the less each says.
@@ -106,12 +106,9 @@ func (o *observer) add(sort featureSort, parts ...id) {
 }
 
 func (o *observer) observe(s step) {
-	var c change
-	c.compare(0, s.before, s.after)
-	e := event{action: s.action, effect: s.action.and(c.shape()), keys: c.keys, sizes: c.sizes, quiet: s.changesNothing()}
-	for _, pick := range s.picks() {
-		e.keys = append(e.keys, id(pick.Value.Hash()))
-	}
+	c := s.change()
+	e := event{action: s.action, effect: s.action.and(c.shape()), keys: s.keys(c), sizes: c.sizes}
+	e.quiet = s.changesNothing()
 	e.marks = o.coincidences(s, c.numbers)
 
 	o.add(anEffect, e.effect)

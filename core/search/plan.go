@@ -140,8 +140,8 @@ func (x *explorer) promising() (prefixes [][]step) {
 			continue
 		}
 		odds := math.Pow(promise[at]*float64(min(room, extension))/float64(len(prefix)+extension), 2)
-		for wait, turn := 0.0, 0; turn < 4; turn++ { // a prefix may be drawn again
-			wait += x.luck.ExpFloat64() / odds * float64(1+turn*turn)
+		for wait, turn := 0.0, 0; turn < 8; turn++ { // a prefix may be drawn again
+			wait += x.luck.ExpFloat64() / odds * (1 + float64(turn*turn)/4)
 			tickets = append(tickets, ticket{prefix, wait})
 		}
 	}

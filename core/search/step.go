@@ -34,6 +34,20 @@ func stepsOf(trace *itf.Trace) (steps []step) {
 
 func (s step) changesNothing() bool { return s.before.Hash() == s.after.Hash() }
 
+func (s step) change() *change {
+	c := &change{}
+	c.compare(0, s.before, s.after)
+	return c
+}
+
+// keys returns what the step was about: its picks, and then the keys that it changed.
+func (s step) keys(c *change) (keys []id) {
+	for _, pick := range s.picks() {
+		keys = append(keys, id(pick.Value.Hash()))
+	}
+	return append(keys, c.keys...)
+}
+
 // picks returns those that the step used.
 func (s step) picks() []itf.Choice {
 	return slices.DeleteFunc(slices.Clone(s.route), func(c itf.Choice) bool { return !isUsedPick(c) })

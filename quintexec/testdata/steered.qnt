@@ -31,5 +31,4 @@ lines", "é😀")
 
   val few = turns < 2
   action crash = all { L::keep, R::keep, turns' = 1 / turns }
-  action folded = Set(1).fold(true, (_, n) => all { L::keep, R::keep, turns' = n })
 }

@@ -60,7 +60,8 @@ func (b *builder) call(called callee, e *ir.Node, s scope) action {
 			c.operators = append(c.operators, operator)
 		}
 	}
-	inPlace := called.isNested || slices.ContainsFunc(e.Args, func(arg *ir.Node) bool { return b.assigns(arg, s) })
+	c.takesAction = slices.ContainsFunc(e.Args, func(arg *ir.Node) bool { return b.assigns(arg, s) })
+	inPlace := called.isNested || c.takesAction
 	if !inPlace {
 		c.lifted = b.fresh("a")
 	}

@@ -93,7 +93,7 @@ func (b *builder) application(e *ir.Node, s scope) expr {
 	}
 	switch e.Opcode {
 	case "assign", "then", "reps", "expect", "fail":
-		b.refuse("an action stands where a value is read, such as in a fold or the condition of an if")
+		b.refuse("an action that assigns variables stands where a value is read")
 	case "ite":
 		return format("{ if (%s) %s else %s }", args...)
 	case "and", "actionAll":

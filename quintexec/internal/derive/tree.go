@@ -82,6 +82,8 @@ type conditional struct {
 type call struct {
 	*signature
 	operators []*signature
+	// takesAction is set if an argument assigns variables.
+	takesAction bool
 	// lifted is the name of the definition that it is printed as. If it is empty,
 	// the body is printed in place, after the declarations.
 	lifted       string

@@ -196,8 +196,13 @@ func (c *call) walk(w *walker) {
 		w.label() // Quint evaluates the arguments first, and an operator may be declared as an action
 		w.pop()
 	}
-	w.label()
+	if !c.takesAction { // or else that is evaluated first too, though it is walked where it is used
+		w.label()
+	}
 	c.body.walk(w)
+	if c.takesAction {
+		w.label()
+	}
 	w.pop()
 }
 
