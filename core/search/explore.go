@@ -234,7 +234,7 @@ func (x *explorer) eligible() []*candidate {
 
 // choose returns the traces to keep. A spec with too few different ones repeats them.
 func (x *explorer) choose() ([]*candidate, error) {
-	const essentialShare = 0.75
+	const essentialShare = 0.85
 	chosen, gains := cover(x.eligible(), x.Traces, worthsOf(x.order))
 	if chosen == nil {
 		return nil, ErrNotReached

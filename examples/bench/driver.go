@@ -63,6 +63,9 @@ type Verdict struct {
 	Steps int
 	// Failure is empty if the application agreed with the spec.
 	Failure string
+	// Cause is the same for the failures of one bug, and State is where in the trace it failed.
+	Cause string
+	State int
 }
 
 // Replay runs a trace against a driver. Its error is for a broken set-up.
@@ -75,6 +78,8 @@ func Replay(ctx context.Context, d *core.Driver, trace *itf.Trace) (Verdict, err
 		return Verdict{Steps: len(trace.States) - 1}, nil
 	}
 	verdict := Verdict{Steps: result.Divergence.Step, Failure: fmt.Sprintf("%+v", *result.Divergence)}
+	verdict.Cause = result.Cause()
+	verdict.State, _ = result.FailedState()
 	if result.Divergence.Forbidden != nil {
 		verdict.Steps++ // as a witness counts that call
 	}

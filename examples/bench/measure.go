@@ -21,6 +21,10 @@ type Trial struct {
 	Replaying time.Duration
 	// Generating is the wall time in which the traces were made.
 	Generating time.Duration
+	// Bare is that of one quint run of as many traces, and Essential how many of
+	// them record --cover keeps. Only the explored search has these.
+	Bare      time.Duration
+	Essential int
 	// Caught has the first failure of each bug that had one, by the bug's name.
 	Caught map[string]Catch
 }
@@ -30,6 +34,10 @@ type Catch struct {
 	// Trace is the whole trace, and Step the one at which it failed. Rapid gives neither.
 	Trace *itf.Trace
 	Step  int
+	// Covered is set if record --cover would keep that trace.
+	Covered bool
+	// Shrunk is set by [Trial.Shrink].
+	Shrunk *Shrunk
 }
 
 // Measure generates traces once, and replays them against the correct code and against each bug until
@@ -47,6 +55,13 @@ func (s Search) Measure(ctx context.Context, m Model, seed uint64, budget time.D
 		return Trial{}, err
 	}
 	trial := Trial{Search: s.Name, Model: m, Seed: seed, Generating: time.Since(start), Caught: map[string]Catch{}}
+	if s.Name == Explored {
+		trial.Essential = essential(batches[0])
+		trial.Bare, err = timeBareQuint(ctx, m, seed)
+		if err != nil {
+			return Trial{}, err
+		}
+	}
 	for _, batch := range batches {
 		for i := range batch.Len() {
 			if err := trial.replay(ctx, batch, i); err != nil {
@@ -102,7 +117,7 @@ func (t *Trial) replay(ctx context.Context, batch Batch, i int) error {
 		case verdict.Steps < bug.Fewest():
 			return fmt.Errorf("%q shows at step %d of trace %d; give it a shorter witness", bug.Name, verdict.Steps, i)
 		default:
-			t.Caught[bug.Name] = Catch{Trace: trace, Step: verdict.Steps}
+			t.Caught[bug.Name] = Catch{Trace: trace, Step: verdict.Steps, Covered: i < essential(batch)}
 		}
 	}
 	return nil

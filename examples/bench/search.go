@@ -26,11 +26,18 @@ type Batch interface {
 	Read(ctx context.Context, i int) ([]byte, error)
 }
 
+// The names of the searches that are more than a row of the table.
+const (
+	Explored = "explored"
+	Refusing = "refusing"
+)
+
 // Searches are all the searches, in the order in which they run.
 var Searches = []Search{
 	{Name: "plain", Generate: plain, Pace: 8},
+	{Name: Explored, Generate: explored, Pace: 1},
 	{Name: "timed", Generate: timed, Paced: true},
-	{Name: "refusing", Generate: refusing},
+	{Name: Refusing, Generate: refusing},
 }
 
 const plainTraces, plainSteps = 100, 40

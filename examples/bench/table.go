@@ -23,6 +23,7 @@ func Table(trials []Trial) string {
 	}
 	writeRows(&out, "**all**", slices.DeleteFunc(slices.Clone(trials), rapidRan))
 	out.WriteString("\nCatches count (bug, seed) pairs. Steps and times are for the correct code, a mean over seeds.\n")
+	writeExplored(&out, slices.DeleteFunc(slices.Clone(trials), func(t Trial) bool { return t.Search != Explored }))
 
 	for _, ofSearch := range groups(trials, searchOf) {
 		fmt.Fprintf(&out, "\nEscaped %s:\n\n", searchOf(ofSearch[0]))
@@ -57,10 +58,8 @@ type share struct{ caught, pairs int }
 
 func (s *share) add(t Trial, bugs ...Bug) {
 	for _, bug := range bugs {
-		s.pairs++
-		if _, ok := t.Caught[bug.Name]; ok {
-			s.caught++
-		}
+		_, caught := t.Caught[bug.Name]
+		s.count(caught)
 	}
 }
 

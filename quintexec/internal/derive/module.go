@@ -52,6 +52,7 @@ func (s *Spec) Module(scripts []steer.Script, wordBits int) (*Module, error) {
 		lines = append(lines, plan.inquiry.definitions()...)
 		m.Step = all("ask", m.Step)
 	}
+	m.Step = all("unfinished", m.Step)
 	lines = pruned(slices.Concat(runtime, lines), "opened "+m.Init+m.Step)
 	m.Text, m.marks = unmark("module derived {\n" + strings.Join(lines, "\n") + "\n}\n")
 	return m, nil

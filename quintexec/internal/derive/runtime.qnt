@@ -93,4 +93,6 @@ pure def seek(position, attempt) =
 
 var at: int
 val onward = at / widest + 1
+// The last script is idle, and leaves the variables without values.
+val unfinished = at / widest / longest < scripts.length() - 1
 action arrive(found) = all { found >= 0, at' = found }

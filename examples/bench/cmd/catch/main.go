@@ -36,6 +36,7 @@ func run() error {
 	modelList := flags.String("models", "tuning,heldout", "the models, by name or as tuning and heldout")
 	searchList := flags.String("searches", strings.Join(known, ","), "the searches")
 	seeds := flags.Uint64("seeds", 5, "how many seeds, counted from 1")
+	shrinking := flags.Uint64("shrink", 1, "on how many of the seeds to shrink what the explored search catches")
 	testing.Init() // rapid reads its own flags and those of go test, which keep their defaults
 	if err := errors.Join(flags.Parse(os.Args[1:]), flag.CommandLine.Parse(nil)); err != nil {
 		return err
@@ -64,7 +65,7 @@ func run() error {
 	for _, m := range models {
 		for seed := uint64(1); seed <= *seeds; seed++ {
 			log.Printf("%s, seed %d", m.Name, seed)
-			made, err := measure(ctx, m, seed, searches)
+			made, err := measure(ctx, m, seed, searches, seed <= *shrinking)
 			if err != nil {
 				return fmt.Errorf("%s, seed %d: %w", m.Name, seed, err)
 			}
@@ -114,11 +115,11 @@ func pinQuint(ctx context.Context) (string, error) {
 }
 
 // measure runs the named searches on one model under one seed.
-func measure(ctx context.Context, m bench.Model, seed uint64, searches []string) ([]bench.Trial, error) {
+func measure(ctx context.Context, m bench.Model, seed uint64, searches []string, shrink bool) ([]bench.Trial, error) {
 	var trials []bench.Trial
 	var budget time.Duration
 	for _, s := range bench.Searches {
-		if !slices.Contains(searches, s.Name) {
+		if !slices.Contains(searches, s.Name) || s.Name == bench.Refusing && m.Refusing == nil {
 			continue
 		}
 		if s.Paced && budget == 0 {
@@ -127,6 +128,11 @@ func measure(ctx context.Context, m bench.Model, seed uint64, searches []string)
 		trial, err := s.Measure(ctx, m, seed, budget)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", s.Name, err)
+		}
+		if shrink && s.Name == bench.Explored {
+			if err := trial.Shrink(ctx); err != nil {
+				return nil, fmt.Errorf("shrinking: %w", err)
+			}
 		}
 		trials = append(trials, trial)
 		if s.Pace > 0 {
