@@ -43,6 +43,8 @@ type change struct {
 	keys []id
 	// sizes are the new sizes of the collections that grew or shrank, and where in a list that began.
 	sizes []id
+	// grown are the collections that grew, with their new sizes.
+	grown []number
 	// numbers are the integers that changed.
 	numbers []number
 }
@@ -118,6 +120,9 @@ func (c *change) compareCollections(path id, before, after itf.Value) {
 		direction := grew
 		if after.Len() < before.Len() {
 			direction = shrank
+		}
+		if direction == grew {
+			c.grown = append(c.grown, number{path, int64(after.Len())})
 		}
 		byMany := max(before.Len()-after.Len(), after.Len()-before.Len()) > 1
 		c.note(path, direction, extremes(before.Len(), after.Len()), flag(byMany))

@@ -145,6 +145,7 @@ type explorer struct {
 	distinct   map[uint64]bool
 	known      map[id]*rarity
 	order      []*rarity // as they were found
+	records    []record
 
 	round, steps, bytes   int
 	behaviours, essential int
@@ -204,6 +205,7 @@ func (x *explorer) take(plans []plan, outcomes []steer.Outcome) error {
 		x.distinct[c.Trace.Hash()] = true
 		c.features = append(featuresOf(c.steps, landmarks), c.observations()...)
 		x.count(c, len(plans[i].prefix))
+		x.noteRecords(c)
 		x.candidates = append(x.candidates, c)
 	}
 	switch {

@@ -53,6 +53,29 @@ func (x *explorer) count(c *candidate, prefix int) {
 	}
 }
 
+// record is the largest that a collection has been, and the shortest way there.
+// The search goes on from it however common it is, to fill the collection further.
+type record struct {
+	number
+	trace *candidate
+	steps int
+}
+
+func (x *explorer) noteRecords(c *candidate) {
+	for i, s := range c.steps[1:] {
+		for _, size := range s.change().grown {
+			mine := record{size, c, i + 2}
+			k := slices.IndexFunc(x.records, func(r record) bool { return r.path == size.path })
+			switch {
+			case k < 0:
+				x.records = append(x.records, mine)
+			case size.value > x.records[k].value, size.value == x.records[k].value && mine.steps < x.records[k].steps:
+				x.records[k] = mine
+			}
+		}
+	}
+}
+
 // extension is how many free steps follow a prefix, in the rounds between the first and the last.
 const extension = 12
 
@@ -127,6 +150,13 @@ func (x *explorer) promising() (prefixes [][]step) {
 			spots = append(spots, at)
 		}
 		promise[at] += worth[r.sort] / float64(r.count)
+	}
+	for _, r := range x.records {
+		at := spot{r.trace, r.steps}
+		if promise[at] == 0 && !anyReached {
+			spots = append(spots, at)
+		}
+		promise[at] += worth[anEffect] / 2
 	}
 	type ticket struct {
 		prefix []step
