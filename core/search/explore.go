@@ -50,7 +50,7 @@ const (
 	groupSize = 100
 	// leastEffort is the fewest traces' worth of steps that a round makes.
 	leastEffort = 30
-	rounds      = 4
+	rounds      = 3
 	// With Reaching, so many more rounds may follow while too few traces have reached it.
 	spareRounds = 6
 

@@ -76,11 +76,11 @@ func (x *explorer) noteRecords(c *candidate) {
 	}
 }
 
-// extension is how many free steps follow a prefix, in the rounds between the first and the last.
-const extension = 12
+// extension is how many free steps follow a prefix, in the middle round.
+const extension = 8
 
 // plan returns the traces of the next round. The first round runs free, the last
-// extends the best traces to their full length, and those between go on from
+// extends the best traces to their full length, and the one between goes on from
 // rare features.
 func (x *explorer) plan() (plans []plan) {
 	full, effort := x.MaxSteps+1, max(x.Traces, leastEffort)
@@ -102,7 +102,7 @@ func (x *explorer) plan() (plans []plan) {
 		}
 		return plans
 	}
-	budget := min(effort*full*3/2, max(2*x.perCall(), effort*full/2))
+	budget := min(2*effort*full, max(2*x.perCall(), effort*full/2))
 	if x.round == rounds-1 {
 		best, _ := cover(x.eligible(), x.Traces, worthsOf(x.order))
 		for _, c := range best {
