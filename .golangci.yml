@@ -26,6 +26,9 @@ linters:
       rules:
         itf:
           files: ["**/itf/**", "!$test"]
+          list-mode: lax
+          allow:
+            - github.com/quintconnectginkgo/quint-connect-ginkgo/itf
           deny:
             - { pkg: github.com/quintconnectginkgo/quint-connect-ginkgo, desc: itf imports none of our packages }
         quintexec:

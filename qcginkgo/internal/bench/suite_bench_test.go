@@ -100,7 +100,7 @@ func BenchmarkWorkload(b *testing.B) {
 				env = append(env, "QUINT_BIN="+commands[0].Path, "PATH=") // so that Node cannot start
 				measure("cached", 0, suite(env, args...))
 				if w[0] == "large" {
-					env = append(env, "BENCH_BUG=nodes")
+					env = append(env, "BENCH_BUG=nodes", "QUINT_SHRINK=off")
 					measure("failing", 1, suite(env, args...))
 					measure("focus", 1, suite(env, filter, "-ginkgo.focus=trace7"))
 				}
