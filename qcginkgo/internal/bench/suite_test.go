@@ -120,7 +120,7 @@ func suite(env []string, args ...string) *exec.Cmd {
 
 var _ = fullSize || DescribeTable("a bug in the cluster is found at its path", Label("generated"),
 	func(variable, difference string) {
-		output, err := suite([]string{"BENCH_BUG=" + variable, "QUINT_SEED=1"}, "-ginkgo.label-filter=large", "-ginkgo.fail-fast").CombinedOutput()
+		output, err := suite([]string{"BENCH_BUG=" + variable, "QUINT_SEED=1", "QUINT_SHRINK=off"}, "-ginkgo.label-filter=large", "-ginkgo.fail-fast").CombinedOutput()
 		Expect(err).To(HaveOccurred())
 		Expect(string(output)).To(MatchRegexp(`(?s)large diverged from replicas.qnt[^\n]*\n\s+` + difference))
 	},
