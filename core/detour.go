@@ -54,7 +54,8 @@ func (d *Detour) read(result any) error {
 		}
 		choice.Value, err = d.value(d.results[i], cmp.Or(choice.Value, d.example(names[i])))
 		if err != nil {
-			return fmt.Errorf("%w: the result of %s: %w", ErrPick, part.Action, itf.Under(err, itf.Segment{Name: names[i]}))
+			err = itf.Under(err, itf.Segment{Name: names[i]})
+			return fmt.Errorf("%w: the result of %s: %w", ErrPick, part.Action, err)
 		}
 		d.Chosen = append(d.Chosen, choice)
 	}

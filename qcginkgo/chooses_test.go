@@ -3,7 +3,6 @@ package qcginkgo_test
 import (
 	"maps"
 	"os"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -18,12 +17,18 @@ import (
 type twoKeys struct {
 	Cached map[string]bool `quint:"cached"`
 	policy func(keys []string) string
+	// soundFor, if not 0, is how many evictions come before one of a key that it does not hold.
+	soundFor, evictions int
 }
 
 //quint:action add chooses=victim
 func (c *twoKeys) Add(key string) (victim *string) {
 	if !c.Cached[key] && len(c.Cached) == 2 {
 		evicted := c.policy(slices.Collect(maps.Keys(c.Cached)))
+		if c.soundFor > 0 && c.evictions == c.soundFor {
+			evicted = "z"
+		}
+		c.evictions++
 		delete(c.Cached, evicted)
 		victim = &evicted
 	}
@@ -35,13 +40,18 @@ var evictionPolicies = map[string]func(keys []string) string{
 	"map order": func(keys []string) string { return keys[0] },
 	"first":     slices.Min[[]string],
 	"last":      slices.Max[[]string],
-	"ghost":     func([]string) string { return "z" },
+	"ghost":     slices.Max[[]string],
 }
 
 func describeCache(name, policy string, sources func(), options ...any) {
 	DescribeModel(name, Spec("testdata/any-victim.qnt"), options, func() {
 		var c *twoKeys
-		Init(func() { c = &twoKeys{map[string]bool{}, evictionPolicies[policy]} })
+		Init(func() {
+			c = &twoKeys{Cached: map[string]bool{}, policy: evictionPolicies[policy]}
+			if policy == "ghost" {
+				c.soundFor = 4
+			}
+		})
 		Scan(func() *twoKeys { return c })
 		sources()
 	})
@@ -98,14 +108,19 @@ var _ = describe("Chooses", func() {
 		o := cacheProject("choices").ginkgo()
 		Expect(o.code).To(BeZero())
 		Expect(o.output).To(ContainSubstring("add 400"))
-		Expect(o.entries(types.SpecStatePassed)).To(ContainElements("first scripted fillTest", "last scripted fillTest"))
+		passed := o.entries(types.SpecStatePassed)
+		Expect(passed).To(ContainElements("first scripted fillTest", "last scripted fillTest"))
 	})
 
-	It("shrinks a forbidden choice, and says what the spec allows", needsQuint, func() {
+	It("shrinks a forbidden fifth choice, and replays it with the choices that were made", needsQuint, func() {
 		p := cacheProject("choices by policy").with("POLICY=ghost", "QUINT_SHRINK=2m")
 		o := p.ginkgo("--label-filter", "simulated", "--fail-fast")
 		expectGolden("choice-forbidden", o.spec("cache generated trace0").Failure.Message)
-		Expect(filepath.Glob(filepath.Join(p.dir, "testdata/*/*-short.itf.json"))).To(HaveLen(1))
+
+		const saved = "cache generated saved: add makes a choice that the spec forbids"
+		again := p.with("QUINT_SHRINK=off").ginkgo("--focus", "saved", "--focus", "trace0")
+		Expect(again.spec(saved).Failure.Message).To(ContainSubstring("diverged from any-victim.qnt at step 7 of 7"))
+		Expect(again.spec("cache generated trace0").Failure.Message).To(ContainSubstring(`chose victim "z"`))
 	})
 
 	It("follows a committed trace without calls", needsQuint, func() {

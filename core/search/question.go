@@ -14,7 +14,7 @@ import (
 const (
 	forkSteps     = 2000
 	upcomingSteps = 16_000
-	surveySteps   = 5000
+	surveySteps   = 3000
 )
 
 // scriptsPerChoice is how many scripts look ahead for each choice that is still to come.
@@ -55,7 +55,7 @@ func (q Question) Answer(ctx context.Context, f steer.Follower) ([]*itf.Trace, e
 	for i, part := range q.parts {
 		scripts[i] = part.script
 	}
-	outcomes, err := followAll(ctx, f, rand.New(rand.NewPCG(uint64(q.id()), 1)), scripts, upcomingSteps)
+	outcomes, err := q.follow(ctx, f, scripts)
 	if err != nil {
 		return nil, err
 	}
@@ -70,6 +70,19 @@ func (q Question) Answer(ctx context.Context, f steer.Follower) ([]*itf.Trace, e
 		traces[i] = o.Trace
 	}
 	return traces, nil
+}
+
+// follow makes one call of Quint, unless the steps would take longer than its start.
+func (q Question) follow(ctx context.Context, f steer.Follower, scripts []steer.Script) ([]steer.Outcome, error) {
+	const worthSplitting = 6000
+	seed, steps := uint64(q.id()), 0
+	for _, script := range scripts {
+		steps += len(script)
+	}
+	if steps <= worthSplitting {
+		return f.Follow(ctx, seed, scripts)
+	}
+	return followAll(ctx, f, rand.New(rand.NewPCG(seed, 1)), scripts, upcomingSteps)
 }
 
 func (q *Question) add(times int, script steer.Script, plan []leg, from int) {

@@ -21,8 +21,9 @@ func BenchmarkChoices(b *testing.B) {
 			key, _ := s.Lookup("key")
 			return cached.Len() == 2 && !cached.At(0).Equal(key) && !cached.At(1).Equal(key)
 		}
-		add := core.Handler{Name: "add", Picks: []string{"key"}, Chooses: []string{"victim"}, Do: anyOf("cached", isFull)}
-		followChoices(b, "../../testdata/choices/any-victim.qnt", []core.Handler{add})
+		followChoices(b, "../../testdata/choices/any-victim.qnt", []core.Handler{
+			{Name: "add", Picks: []string{"key"}, Chooses: []string{"victim"}, Do: anyOf("cached", isFull)},
+		})
 	})
 	b.Run("pool", func(b *testing.B) {
 		always := func(core.Step) bool { return true }
