@@ -5,10 +5,9 @@ import (
 	"encoding/hex"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
-	"github.com/natefinch/atomic"
+	"github.com/google/renameio/v2/maybe"
 )
 
 const maxNotes = 5000
@@ -43,5 +42,5 @@ func (c Cache) SetNote(name, text string) error {
 	if err := os.MkdirAll(c.path("notes"), 0o777); err != nil {
 		return c.Fault(err)
 	}
-	return c.Fault(atomic.WriteFile(path, strings.NewReader(text)))
+	return c.Fault(maybe.WriteFile(path, []byte(text), 0o600))
 }
