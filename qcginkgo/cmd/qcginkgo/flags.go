@@ -46,7 +46,8 @@ func stem(file string) string { return strings.TrimSuffix(filepath.Base(file), "
 func relative(dir, file string) string {
 	from, _ := filepath.Abs(dir) // without a working directory, Rel fails too
 	to, _ := filepath.Abs(file)
-	if path, err := filepath.Rel(from, to); err == nil {
+	path, err := filepath.Rel(from, to)
+	if err == nil {
 		file = path
 	}
 	return filepath.ToSlash(file)

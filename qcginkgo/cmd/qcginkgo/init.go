@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -37,7 +38,10 @@ overwritten.`,
 		Example: `  go tool qcginkgo init testdata/wallet.qnt
   go tool qcginkgo init specs/bank.qnt --main smallBank -o bank/model_test.go`,
 		Args: oneFile("spec"),
-		RunE: func(cmd *cobra.Command, args []string) error { o.spec.File = args[0]; return o.run(cmd) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			o.spec.File = args[0]
+			return o.run(cmd)
+		},
 	}
 	specFlags(cmd.Flags(), &o.spec)
 	viewFlags(cmd.Flags(), &o.view)
@@ -49,41 +53,18 @@ overwritten.`,
 
 func (o *initOptions) run(cmd *cobra.Command) error {
 	o.output = cmp.Or(o.output, scaffold.Slug(cmp.Or(o.spec.Main, stem(o.spec.File)))+"_model_test.go")
-	_, err := os.Lstat(o.output)
-	switch {
-	case !slices.Contains([]string{"auto", "int", "big"}, o.ints):
-		return usagef("--ints is %q; it must be int, big or auto", o.ints)
-	case !strings.HasSuffix(o.output, "_test.go"):
-		return usagef("--output is %q; it must end in _test.go", o.output)
-	case strings.ContainsAny(filepath.Base(o.output)[:1], "_."):
-		return usagef("--output is %q; Go ignores a file whose name starts with _ or .", o.output)
-	case err == nil:
-		return fmt.Errorf("%s exists, and is left as it is; name another file with --output", o.output)
+	if err := o.validate(); err != nil {
+		return err
 	}
 	dir := filepath.Dir(o.output)
 	pkg, err := scaffold.Open(dir)
 	if err != nil {
 		return err
 	}
-	typechecked, err := runner.Typecheck(cmd.Context(), o.spec.File)
+	spec, err := o.readSpec(cmd.Context())
 	if err != nil {
 		return err
 	}
-	spec, err := outline.Read(typechecked, outline.Options{
-		Preferred: stem(o.spec.File), Main: o.spec.Main, Init: o.spec.Init, Step: o.spec.Step,
-		StatePath: o.view.StatePath, ActionPath: o.view.ActionPath,
-	})
-	if err != nil {
-		return fmt.Errorf("%s: %w", o.spec.File, err)
-	}
-	o.spec.Main = spec.Main
-	if spec.Main == stem(o.spec.File) {
-		o.spec.Main = ""
-	}
-	if spec.Wide {
-		o.spec.Backend = "typescript" // the other has only 64 bits
-	}
-	spec.Wide = o.ints == "big" || o.ints == "auto" && spec.Wide
 	model, err := pkg.Model(o.model(spec, dir))
 	if err == nil {
 		err = create(o.output, model)
@@ -111,6 +92,45 @@ func (o *initOptions) run(cmd *cobra.Command) error {
 	say(out, "\nFill in each TODO, then run in that package:\n  go mod tidy\n  go tool ginkgo")
 	say(out, "To record traces that replay without Quint:\n  %s", o.recordLine(spec, dir))
 	return nil
+}
+
+func (o *initOptions) validate() error {
+	_, err := os.Lstat(o.output)
+	switch {
+	case !slices.Contains([]string{"auto", "int", "big"}, o.ints):
+		return usagef("--ints is %q; it must be int, big or auto", o.ints)
+	case !strings.HasSuffix(o.output, "_test.go"):
+		return usagef("--output is %q; it must end in _test.go", o.output)
+	case strings.ContainsAny(filepath.Base(o.output)[:1], "_."):
+		return usagef("--output is %q; Go ignores a file whose name starts with _ or .", o.output)
+	case err == nil:
+		return fmt.Errorf("%s exists, and is left as it is; name another file with --output", o.output)
+	}
+	return nil
+}
+
+// readSpec outlines the spec, and settles the options that depend on it.
+func (o *initOptions) readSpec(ctx context.Context) (*outline.Outline, error) {
+	typechecked, err := runner.Typecheck(ctx, o.spec.File)
+	if err != nil {
+		return nil, err
+	}
+	spec, err := outline.Read(typechecked, outline.Options{
+		Preferred: stem(o.spec.File), Main: o.spec.Main, Init: o.spec.Init, Step: o.spec.Step,
+		StatePath: o.view.StatePath, ActionPath: o.view.ActionPath,
+	})
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", o.spec.File, err)
+	}
+	o.spec.Main = spec.Main
+	if spec.Main == stem(o.spec.File) {
+		o.spec.Main = ""
+	}
+	if spec.Wide {
+		o.spec.Backend = "typescript" // the other has only 64 bits
+	}
+	spec.Wide = o.ints == "big" || o.ints == "auto" && spec.Wide
+	return spec, nil
 }
 
 func (o *initOptions) model(spec *outline.Outline, dir string) scaffold.Model {
@@ -148,7 +168,8 @@ func bootstrap(pkg *scaffold.Package, dir string) (file string, err error) {
 	}
 	for name := scaffold.Slug(pkg.Base()); ; name += "_ginkgo" {
 		file = filepath.Join(dir, name+"_suite_test.go")
-		if err := create(file, source); !errors.Is(err, os.ErrExist) {
+		err := create(file, source)
+		if !errors.Is(err, os.ErrExist) {
 			return file, err
 		}
 	}
@@ -161,7 +182,8 @@ func create(name string, data []byte) error {
 		return err
 	}
 	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		_ = os.Remove(name)
 	}
 	return err

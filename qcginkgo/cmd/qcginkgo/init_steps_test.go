@@ -26,7 +26,8 @@ func unserved(ctx context.Context, r *quintexec.Runner, file, suite string) (fau
 		options[option[1]] = option[2]
 	}
 	spec := quintexec.Spec{
-		File: file, Main: options["Main"], Init: options["InitAction"], Step: options["StepAction"], Backend: "typescript",
+		File: file, Backend: "typescript",
+		Main: options["Main"], Init: options["InitAction"], Step: options["StepAction"],
 	}
 	var runs []string
 	for _, run := range writtenRun.FindAllStringSubmatch(suite, -1) {
@@ -111,7 +112,8 @@ func (s *writtenSuite) checkValues(step *core.Step) {
 		}
 	}
 	for _, param := range s.required[name] {
-		if got, _ := step.Lookup(param); got.Kind() == itf.Absent {
+		got, _ := step.Lookup(param)
+		if got.Kind() == itf.Absent {
 			s.fault(step.Action + " has no value for " + param)
 		}
 	}

@@ -26,9 +26,12 @@ var initFlags = map[string][]string{"ledger.qnt": {"--main", "big", "--init", "s
 var steeredSpecs = regexp.MustCompile(`^examples/\w+/testdata/|/(replicas|routes|` +
 	`label-guard|late-variable|pick-shadowed|run-assert-step|step-with-then)\.qnt$`)
 
+// goldenSpecs matches the specs whose suites are pinned.
+var goldenSpecs = regexp.MustCompile(`^qcginkgo/cmd/qcginkgo/testdata/specs/|^examples/wallet/testdata/`)
+
 var severalModules = regexp.MustCompile(`choose one with --main: (\w+)`)
 
-var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFailure, Label("generated"), func() {
+var _ = Describe("init, on the specs in the repository,", Ordered, ContinueOnFailure, Label("generated"), func() {
 	var module string
 	var env []string
 	run := func(dir string, argv ...string) (string, error) {
@@ -63,7 +66,8 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 				argv := []string{"qcginkgo", "init", filepath.Join(root, spec), "-o", "model_test.go"}
 				argv = append(argv, initFlags[filepath.Base(spec)]...)
 				output, err := run(dir, argv...)
-				if first := severalModules.FindStringSubmatch(output); first != nil {
+				first := severalModules.FindStringSubmatch(output)
+				if first != nil {
 					_, err = run(dir, append(argv, "--main", first[1])...)
 				}
 				if strings.Contains(output, "no module has the actions") { // a library
@@ -76,10 +80,12 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 	})
 
 	It("gives code that passes go vet", func() {
+		skipUnlessThorough()
 		var packages []string // by name, since ./... skips testdata
 		for _, spec := range specs() {
 			dir := strings.TrimSuffix(spec, ".qnt")
-			if _, err := os.Stat(filepath.Join(module, dir, "model_test.go")); err == nil {
+			_, err := os.Stat(filepath.Join(module, dir, "model_test.go"))
+			if err == nil {
 				packages = append(packages, "./"+dir)
 			}
 		}
@@ -88,6 +94,7 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 	})
 
 	It("gives each step a handler with all its arguments", func(ctx SpecContext) {
+		skipUnlessThorough()
 		runner := &quintexec.Runner{Env: env}
 		checked := slices.DeleteFunc(specs(), func(spec string) bool { return !steeredSpecs.MatchString(spec) })
 		Expect(checked).To(ContainElements("testdata/cases/label-guard.qnt", "examples/raft/testdata/raft.qnt"))
@@ -129,6 +136,7 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 		Entry(nil, "unbound"), Entry(nil, "wallet"))
 
 	It("gives a suite that fails until it is filled in, and types that fit Quint's traces", func() {
+		skipUnlessThorough()
 		// One test binary runs awkward as it was written, and the echoes.
 		imports := ""
 		for _, spec := range []string{"awkward", "ledger", "relay", "routes"} {
@@ -148,13 +156,15 @@ var _ = Describe("init, on every spec in the repository,", Ordered, ContinueOnFa
 var opensModule = regexp.MustCompile(`(?m)^module `) // which a fragment does not
 
 // specs lists the repository's different specs, relative to its root.
+// Unless the run is thorough, it has only those with a golden suite.
 func specs() (files []string) {
 	seen := map[string]bool{}
 	Expect(fs.WalkDir(os.DirFS(root), ".", func(path string, d fs.DirEntry, err error) error {
 		if err == nil && d.IsDir() && (d.Name() == "node_modules" || d.Name() == ".git") {
 			return fs.SkipDir
 		}
-		if strings.HasSuffix(path, ".qnt") {
+		isWanted := thorough || goldenSpecs.MatchString(path)
+		if isWanted && strings.HasSuffix(path, ".qnt") {
 			text := read(filepath.Join(root, path))
 			if !seen[text] && opensModule.MatchString(text) {
 				seen[text], files = true, append(files, path)
@@ -169,7 +179,8 @@ func specs() (files []string) {
 // is decoded into its parameter, and each variable into its reader's type.
 func echo(source string) string {
 	variants := ""
-	if match := regexp.MustCompile(`Variants\((.*?)\)`).FindStringSubmatch(source); match != nil {
+	match := regexp.MustCompile(`Variants\((.*?)\)`).FindStringSubmatch(source)
+	if match != nil {
 		variants = match[1]
 	}
 	for _, edit := range [][2]string{

@@ -30,39 +30,55 @@ func realQuint(ctx SpecContext) string {
 	return quint.Path
 }
 
-var _ = Describe("the script", func() {
-	for _, needsQuint := range []bool{false, true} {
-		dir, labels := "testdata/scripts", Label("committed")
-		if needsQuint {
-			dir, labels = "testdata/scripts/quint", Label("generated")
-		}
-		files, _ := filepath.Glob(dir + "/*.txtar")
-		for _, file := range files {
-			It(strings.TrimSuffix(filepath.Base(file), ".txtar"), labels, func(ctx SpecContext) {
-				quint := "no-such-quint"
-				if needsQuint {
-					quint = realQuint(ctx)
-				}
-				testscript.RunT(scriptT{GinkgoT()}, testscript.Params{
-					Files: []string{file}, UpdateScripts: os.Getenv("UPDATE_GOLDEN") != "", RequireExplicitExec: true,
-					Cmds: map[string]func(*testscript.TestScript, bool, []string){"files": listFiles},
-					Setup: func(env *testscript.Env) error {
-						env.Vars = append(env.Vars, "ROOT="+root, "QUINT_BIN="+quint, "QUINT_BACKEND=typescript",
-							"QUINT_CACHE="+filepath.Join(env.WorkDir, "cache"), "GORACE=atexit_sleep_ms=0")
-						return nil
-					},
-				})
-			})
-		}
+// thorough has the slow and broad tests run too.
+var thorough = os.Getenv("THOROUGH") != ""
+
+func skipUnlessThorough() {
+	GinkgoHelper()
+	if !thorough {
+		Skip("it is slow; set THOROUGH=1 to run it")
 	}
+}
+
+var _ = Describe("the script", func() {
+	Context("without Quint", Label("committed"), func() {
+		declareScripts("testdata/scripts", func(SpecContext) string { return "no-such-quint" })
+	})
+	Context("with Quint", Label("generated"), func() {
+		declareScripts("testdata/scripts/quint", realQuint)
+	})
+	Context("with many calls of Quint", Label("generated"), func() {
+		BeforeEach(skipUnlessThorough)
+		declareScripts("testdata/scripts/thorough", realQuint)
+	})
 })
+
+// declareScripts declares a spec for each script in a folder.
+func declareScripts(dir string, findQuint func(SpecContext) string) {
+	files, _ := filepath.Glob(dir + "/*.txtar")
+	for _, file := range files {
+		It(strings.TrimSuffix(filepath.Base(file), ".txtar"), func(ctx SpecContext) {
+			quint := findQuint(ctx)
+			testscript.RunT(scriptT{GinkgoT()}, testscript.Params{
+				Files: []string{file}, UpdateScripts: os.Getenv("UPDATE_GOLDEN") != "", RequireExplicitExec: true,
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){"files": listFiles},
+				Setup: func(env *testscript.Env) error {
+					env.Vars = append(env.Vars, "ROOT="+root, "QUINT_BIN="+quint, "QUINT_BACKEND=typescript",
+						"QUINT_CACHE="+filepath.Join(env.WorkDir, "cache"), "GORACE=atexit_sleep_ms=0")
+					return nil
+				},
+			})
+		})
+	}
+}
 
 // listFiles is the script command "files GLOB N [VARIABLE]". It checks how many
 // files match, and names the first.
 func listFiles(ts *testscript.TestScript, _ bool, args []string) {
 	files, err := filepath.Glob(ts.MkAbs(args[0]))
 	ts.Check(err)
-	if got := count(len(files), "file"); !strings.HasPrefix(got, args[1]+" ") {
+	got := count(len(files), "file")
+	if !strings.HasPrefix(got, args[1]+" ") {
 		ts.Fatalf("%s matches %s: %v", args[0], got, files)
 	}
 	for _, variable := range args[2:] {

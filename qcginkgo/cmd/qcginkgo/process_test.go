@@ -38,16 +38,19 @@ var _ = Describe("the process", Label("committed"), func() {
 		Expect(os.WriteFile(quint, []byte(script), 0o700)).To(Succeed())
 		opened, closed := make(chan struct{}), make(chan struct{})
 		go func() {
-			if file, err := os.Open(pipe); err == nil {
-				close(opened)
-				_, _ = io.Copy(io.Discard, file)
-				_ = file.Close()
-				close(closed)
+			file, err := os.Open(pipe)
+			if err != nil {
+				return
 			}
+			close(opened)
+			_, _ = io.Copy(io.Discard, file)
+			_ = file.Close()
+			close(closed)
 		}()
 
 		cmd := exec.Command("qcginkgo", command, filepath.Join(root, "testdata/wallet.qnt"))
-		cmd.Dir, cmd.Env = work, append(os.Environ(), "QUINT_BIN="+quint, "QUINT_CACHE="+dir, "QUINT_BACKEND=typescript")
+		cmd.Dir = work
+		cmd.Env = append(os.Environ(), "QUINT_BIN="+quint, "QUINT_CACHE="+dir, "QUINT_BACKEND=typescript")
 		session, err := gexec.Start(cmd, GinkgoWriter, GinkgoWriter)
 		Expect(err).NotTo(HaveOccurred())
 		DeferCleanup(func() { session.Kill() })

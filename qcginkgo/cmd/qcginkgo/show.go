@@ -30,7 +30,8 @@ func showCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "show TRACE",
 		Short: "Print a trace, a step at a time",
-		Long:  "Show prints an ITF trace in Quint's syntax: the first state, and then each step\nwith what it changed. It needs no Quint.",
+		Long: `Show prints an ITF trace in Quint's syntax: the first state, and then each step
+with what it changed. It needs no Quint.`,
 		Example: `  go tool qcginkgo show testdata/failures/wallet-seed7-trace3.itf.json
   go tool qcginkgo show trace.itf.json --state-path s --action-path extensions.actionTaken
   go tool qcginkgo show trace.itf.json --html trace.html`,
@@ -46,7 +47,8 @@ func showCommand() *cobra.Command {
 
 func (o *showOptions) run(cmd *cobra.Command, file string) error {
 	// The shell turns --html *.json into a command that would overwrite a trace.
-	if cmd.Flags().Changed("html") && o.html != "-" && !strings.EqualFold(filepath.Ext(o.html), ".html") {
+	isForPage := o.html == "-" || strings.EqualFold(filepath.Ext(o.html), ".html")
+	if cmd.Flags().Changed("html") && !isForPage {
 		return usagef("--html is %q; it must end in .html, or be -", o.html)
 	}
 	trace, err := itf.ReadFile(file)
@@ -60,18 +62,23 @@ func (o *showOptions) run(cmd *cobra.Command, file string) error {
 	if o.html == "" {
 		return o.print(cmd.Context(), cmd.OutOrStdout(), steps, trace.Loop)
 	}
+	return o.writePage(cmd.OutOrStdout(), page.Page{Title: filepath.Base(file), Steps: steps, View: o.view})
+}
+
+func (o *showOptions) writePage(stdout io.Writer, p page.Page) error {
 	var html bytes.Buffer
-	if err := page.Write(&html, page.Page{Title: filepath.Base(file), Steps: steps, View: o.view}); err != nil {
+	if err := page.Write(&html, p); err != nil {
 		return err
 	}
-	if o.html != "-" {
-		if old, err := os.ReadFile(o.html); err == nil && !page.IsOurs(old) {
-			return fmt.Errorf("%s exists and is no page of a trace, so it is left as it is; name another file", o.html)
-		}
-		return os.WriteFile(o.html, html.Bytes(), 0o666)
+	if o.html == "-" {
+		_, err := html.WriteTo(stdout)
+		return err
 	}
-	_, err = html.WriteTo(cmd.OutOrStdout())
-	return err
+	old, err := os.ReadFile(o.html)
+	if err == nil && !page.IsOurs(old) {
+		return fmt.Errorf("%s exists and is no page of a trace, so it is left as it is; name another file", o.html)
+	}
+	return os.WriteFile(o.html, html.Bytes(), 0o666)
 }
 
 func (o *showOptions) print(ctx context.Context, to io.Writer, steps []core.Step, loop int) error {
@@ -101,7 +108,8 @@ func (o *showOptions) print(ctx context.Context, to io.Writer, steps []core.Step
 
 // change words a difference between the state before a step and the one after.
 func change(d core.Difference) string {
-	switch before, after := d.Spec, d.App; {
+	before, after := d.Spec, d.App
+	switch {
 	case d.Element && before.Kind() == itf.Absent:
 		return "gains " + after.String()
 	case d.Element:

@@ -1,7 +1,6 @@
 package recording
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -21,10 +20,10 @@ type Manifest struct {
 	Traces  []string `json:"traces"`
 }
 
-// The name ends otherwise than in .json, so that no glob for traces matches it.
+// manifestFile does not end in .json, so that no glob for traces matches it.
 func (r Recording) manifestFile() string { return filepath.Join(r.Dir, r.Name+".recording") }
 
-// encode adds a digest, by which an edit shows.
+// encode returns the manifest's text, with a digest by which an edit shows.
 func (m Manifest) encode() []byte {
 	content, _ := json.Marshal(m) // strings always encode
 	data, _ := json.MarshalIndent(struct {
@@ -43,32 +42,10 @@ func (r Recording) Manifest() (*Manifest, error) {
 		return nil, err
 	}
 	m := new(Manifest)
-	if json.Unmarshal(data, m) != nil || digest(m.encode()) != digest(data) {
+	err = json.Unmarshal(data, m)
+	if err != nil || digest(m.encode()) != digest(data) {
 		return nil, fmt.Errorf("%s is not as qcginkgo record wrote it; restore or remove it, and record again",
 			r.manifestFile())
 	}
 	return m, nil
-}
-
-// timeless drops what varies from run to run in a trace's #meta, and leaves the
-// rest as Quint wrote it.
-func timeless(trace []byte) ([]byte, error) {
-	d := json.NewDecoder(bytes.NewReader(trace))
-	_, err := d.Token()
-	for err == nil && d.More() {
-		key, _ := d.Token() // Decode repeats any error
-		start := d.InputOffset()
-		if key != "#meta" {
-			err = d.Decode(new(json.RawMessage))
-			continue
-		}
-		var meta map[string]json.RawMessage
-		if err = d.Decode(&meta); err == nil {
-			delete(meta, "description")
-			delete(meta, "timestamp")
-			kept, err := json.Marshal(meta)
-			return fmt.Appendf(nil, "%s:%s%s\n", trace[:start], kept, bytes.TrimSpace(trace[d.InputOffset():])), err
-		}
-	}
-	return trace, err
 }

@@ -61,7 +61,7 @@ func (r Recording) Glob() string {
 
 func (r Recording) fileName(trace []byte) string { return r.Name + "-" + digest(trace) + suffix }
 
-// digest is the same after git has converted the line ends.
+// digest returns a short hash, which stays the same if git converts the line ends.
 func digest(data []byte) string {
 	sum := sha256.Sum256(bytes.TrimSpace(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))))
 	return fmt.Sprintf("%x", sum)[:digestLength]
@@ -81,7 +81,8 @@ func (r Recording) Scan() (own, edited []string, err error) {
 		}
 		var data []byte
 		if e.Type().IsRegular() {
-			if data, err = os.ReadFile(filepath.Join(r.Dir, name)); err != nil {
+			data, err = os.ReadFile(filepath.Join(r.Dir, name))
+			if err != nil {
 				return nil, nil, err
 			}
 		}
@@ -96,12 +97,14 @@ func (r Recording) Scan() (own, edited []string, err error) {
 
 // Add writes a trace without its timestamps, unless its name is taken.
 func (r Recording) Add(trace []byte) (name string, written bool, err error) {
-	if trace, err = timeless(trace); err != nil {
+	trace, err = timeless(trace)
+	if err != nil {
 		return "", false, err
 	}
 	name = r.fileName(trace)
 	path := filepath.Join(r.Dir, name)
-	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
+	_, err = os.Lstat(path)
+	if !errors.Is(err, fs.ErrNotExist) {
 		return name, false, err
 	}
 	return name, true, writeWhole(path, trace)
@@ -161,7 +164,7 @@ func without(names, others []string) []string {
 	})
 }
 
-// writeWhole writes a file so that no part of it is ever seen under its name.
+// writeWhole writes a file so that, except on Windows, no part of it is ever seen under its name.
 func writeWhole(path string, data []byte) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 		return err

@@ -91,7 +91,8 @@ func Read(typechecked []byte, o Options) (*Outline, error) {
 		Variables: shortNames(spec.Variables), Steerable: unsteerable == nil, Wide: p.IsWide(start, step),
 	}
 	if unsteerable != nil {
-		out.note("%v; so the handlers follow Quint's own labels and get only picks, and some may be missing", unsteerable)
+		out.note("%v; so the handlers follow Quint's own labels and get only picks, and some may be missing",
+			unsteerable)
 	}
 	if err := out.applyView(p.Tags(step)); err != nil {
 		return nil, err
@@ -121,7 +122,8 @@ func (o *Outline) addHandlers(spec *ir.Outline) {
 	}
 	for _, a := range o.Actions {
 		if a.Hidden != nil {
-			o.note("the handler of %s cannot get %s, as a pick has the same name", a.Name, strings.Join(a.Hidden, " or "))
+			o.note("the handler of %s cannot get %s, as a pick has the same name",
+				a.Name, strings.Join(a.Hidden, " or "))
 		}
 		if a.Unclear {
 			o.note("the handler of %s runs for several branches; tell them apart with a Step parameter", a.Name)
