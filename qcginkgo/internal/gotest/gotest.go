@@ -15,7 +15,8 @@ var PhysicalDir, _ = filepath.EvalSymlinks(PackageDir)
 // FromPackage returns a path that leads where path did when the test started,
 // even if the working folder has changed since.
 func FromPackage(path string) string {
-	if now, _ := os.Getwd(); now == PackageDir || filepath.IsAbs(path) {
+	now, _ := os.Getwd()
+	if now == PackageDir || filepath.IsAbs(path) {
 		return path
 	}
 	return filepath.Join(PhysicalDir, path)

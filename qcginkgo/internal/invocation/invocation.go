@@ -20,7 +20,8 @@ import (
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
 )
 
-// parent is a file of the process that started the test. Only Linux has these.
+// parent returns the path of a file that describes the process that started the test.
+// Only Linux has these.
 func parent(file string) string { return filepath.Join("/proc", strconv.Itoa(os.Getppid()), file) }
 
 func parentArgs() []string {
@@ -55,10 +56,10 @@ func Focus(text string, longer, env []string) string {
 		words = append(words, name+"="+shellescape.Quote(value))
 	}
 	var tags []string
-	if t := BuildTags(); t != "" {
-		tags = []string{"--tags", shellescape.Quote(t)}
+	if BuildTags() != "" {
+		tags = []string{"--tags", shellescape.Quote(BuildTags())}
 	}
-	// filters spells Ginkgo's flags by a format for the name and the value.
+	// filters returns the focus and the skips. The format spells a flag from its name and its value.
 	filters := func(format string) []string {
 		flags := []string{fmt.Sprintf(format, "focus", shellescape.Quote(literal(text)+"$"))}
 		for _, other := range longer {
@@ -67,12 +68,14 @@ func Focus(text string, longer, env []string) string {
 		return flags
 	}
 	dir, near := packagePath()
-	if !startedByGinkgo() && near {
-		words = slices.Concat(words, []string{"go test"}, tags, []string{shellescape.Quote(dir)}, filters("-ginkgo.%s=%s"))
+	var command []string
+	if near && !startedByGinkgo() {
+		command = slices.Concat([]string{"go test"}, tags, []string{shellescape.Quote(dir)}, filters("-ginkgo.%s=%s"))
 	} else {
-		words = slices.Concat(words, []string{ginkgoCommand()}, tags, filters("--%s %s"), []string{shellescape.Quote(suite(dir))})
+		target := shellescape.Quote(suite(dir))
+		command = slices.Concat([]string{ginkgoCommand()}, tags, filters("--%s %s"), []string{target})
 	}
-	return strings.Join(words, " ")
+	return strings.Join(append(words, command...), " ")
 }
 
 // suite returns the package's folder or, if Ginkgo was given the test already
@@ -85,15 +88,15 @@ func suite(dir string) string {
 	return dir
 }
 
-// startedByGinkgo relies on its command always passing a seed.
+// startedByGinkgo reports whether the ginkgo command, which always passes a seed, started the test.
 func startedByGinkgo() (seeded bool) {
 	flag.Visit(func(f *flag.Flag) { seeded = seeded || f.Name == "ginkgo.seed" })
 	program, err := os.Readlink(parent("exe"))
 	return seeded && (err != nil || filepath.Base(program) != "go")
 }
 
-// ginkgoCommand prefers the Ginkgo that is running to one in PATH, which may be
-// of another version.
+// ginkgoCommand returns how to start Ginkgo. It prefers the one that is running
+// to one in PATH, which may be of another version.
 func ginkgoCommand() string {
 	program, _ := os.Readlink(parent("exe"))
 	running := filepath.Base(program) == "ginkgo"
@@ -112,7 +115,8 @@ func ginkgoCommand() string {
 var builtByGo = regexp.MustCompile(`-d/[^/]+$|/go-build\d*/`)
 
 // packagePath returns the package's folder as seen from the user's, if that is
-// known and contains it, and else its absolute path.
+// known and contains it, and else its absolute path. It is near, so that go test
+// can be given the path, unless the user is known to be elsewhere.
 func packagePath() (path string, near bool) {
 	from, err := os.Readlink(parent("cwd"))
 	here := gotest.PhysicalDir

@@ -21,7 +21,8 @@ func steps(g Gomega, action string, n int, state func(i int64) vars) []core.Step
 	var trace itf.Trace
 	for i := range int64(n) + 1 {
 		picks := itf.NewPicks(itf.NewRecord(vars{"to": itf.NewInt(i)}))
-		trace.States = append(trace.States, itf.State{Vars: itf.NewRecord(state(i)), Action: itf.NewStr(action), Picks: picks})
+		next := itf.State{Vars: itf.NewRecord(state(i)), Action: itf.NewStr(action), Picks: picks}
+		trace.States = append(trace.States, next)
 	}
 	all, err := core.View{}.Steps(&trace)
 	g.Expect(err).NotTo(HaveOccurred())
@@ -48,7 +49,8 @@ func words(html string) string {
 
 func TestTimelineShowsWhatEachStepChanged(t *testing.T) {
 	g := NewWithT(t)
-	html := render(g, page.Page{Title: "count", Steps: steps(g, "move", 2, func(i int64) vars { return counter(min(i, 1)) })})
+	stopsAtOne := func(i int64) vars { return counter(min(i, 1)) }
+	html := render(g, page.Page{Title: "count", Steps: steps(g, "move", 2, stopsAtOne)})
 	g.Expect(words(html)).To(Equal("count 2 steps What each step changed in the spec " +
 		"0 init (to: 0) initial state fixed &#34;same&#34; n 0 seen Set(0) " +
 		"1 move (to: 1) 3 changes n 0 &rarr; 1 seen &minus; 0 seen + 1 " +
@@ -73,10 +75,12 @@ func TestFailureSetsSpecAgainstApplication(t *testing.T) {
 	html := render(g, page.Page{Steps: steps(g, "move", 3, counter), Failure: &page.Failure{
 		Step: 2, Text: "the whole story", Differences: []page.Difference{{Path: "n", Spec: "2", App: "7", Was: "1"}},
 	}})
-	g.Expect(words(html)).To(HavePrefix("Failed at step 2 of 3 Step 2 move (to: 2) Where Spec Application Before the step n 2 7 1 " +
+	g.Expect(words(html)).To(HavePrefix("Failed at step 2 of 3 Step 2 move (to: 2) " +
+		"Where Spec Application Before the step n 2 7 1 " +
 		"The failure in full the whole story The spec's state after this step fixed &#34;same&#34; n 2 seen Set(2) "))
 	g.Expect(words(html)).To(ContainSubstring("Steps that were not reached 3 move (to: 3)"))
-	g.Expect(regexp.MustCompile(`<li[^>]*failed[^>]*>`).FindAllString(html, -1)).To(ConsistOf(`<li id="step-2" class="failed">`))
+	g.Expect(regexp.MustCompile(`<li[^>]*failed[^>]*>`).FindAllString(html, -1)).
+		To(ConsistOf(`<li id="step-2" class="failed">`))
 }
 
 func TestFailureWithoutDifferencesOpensItsText(t *testing.T) {
@@ -104,7 +108,9 @@ func TestTextStaysTextAndNothingIsLoaded(t *testing.T) {
 			Steps: steps(g, text, 2, func(i int64) vars {
 				return vars{text: itf.NewMap([2]itf.Value{itf.NewStr(text), itf.NewStr(fmt.Sprint(text, i))})}
 			}),
-			Failure: &page.Failure{Step: 1, Text: text, Differences: []page.Difference{{Path: text, Spec: text, App: text, Was: text}}},
+			Failure: &page.Failure{
+				Step: 1, Text: text, Differences: []page.Difference{{Path: text, Spec: text, App: text, Was: text}},
+			},
 		}), -1)
 	}
 	plain := tags("plain")
@@ -119,11 +125,13 @@ func TestLongTraceIsFoldedAroundItsFailure(t *testing.T) {
 	html := render(g, page.Page{Steps: long, Failure: &page.Failure{Step: 3000}})
 	g.Expect(strings.Count(html, "<li id=")).To(Equal(500))
 	g.Expect(words(html)).To(And(
-		ContainSubstring("2521 steps are left out 2541 move"), ContainSubstring("3020 move"), HaveSuffix("1980 steps are left out")))
+		ContainSubstring("2521 steps are left out 2541 move"), ContainSubstring("3020 move"),
+		HaveSuffix("1980 steps are left out")))
 	g.Expect(html).To(And(ContainSubstring("<b>2980</b><details>"), ContainSubstring("<b>3000</b><details open>")))
 
 	g.Expect(words(render(g, page.Page{Steps: long}))).To(And(
-		ContainSubstring("249 move"), ContainSubstring("4501 steps are left out 4751 move"), ContainSubstring("5000 move")))
+		ContainSubstring("249 move"), ContainSubstring("4501 steps are left out 4751 move"),
+		ContainSubstring("5000 move")))
 }
 
 func TestLargeValuesAreCutShort(t *testing.T) {
@@ -139,9 +147,11 @@ func TestLargeValuesAreCutShort(t *testing.T) {
 			return state
 		}),
 		Failure: &page.Failure{Step: 1, Text: huge, Differences: append(
-			[]page.Difference{{Path: huge, Spec: huge, App: huge, Was: huge}}, slices.Repeat([]page.Difference{{Path: "v0"}}, 99)...)},
+			[]page.Difference{{Path: huge, Spec: huge, App: huge, Was: huge}},
+			slices.Repeat([]page.Difference{{Path: "v0"}}, 99)...)},
 	})
 	g.Expect(len(html)).To(BeNumerically("<", 100_000))
 	g.Expect(strings.ToValidUTF8(html, "")).To(HaveLen(len(html)))
-	g.Expect(words(html)).To(And(ContainSubstring("and 291 more"), ContainSubstring("and 251 more"), ContainSubstring("and 50 more")))
+	g.Expect(words(html)).To(And(
+		ContainSubstring("and 291 more"), ContainSubstring("and 251 more"), ContainSubstring("and 50 more")))
 }

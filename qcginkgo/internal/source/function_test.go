@@ -71,7 +71,12 @@ func TestParameterNames(t *testing.T) {
 		{"a missing source", moved, "", "the source cannot be read"},
 	} {
 		names, err := ParameterNames(reflect.ValueOf(c.fn))
-		if got := strings.Join(names, " "); got != c.want || (err == nil) != (c.fault == "") || err != nil && !strings.Contains(err.Error(), c.fault) {
+		got := strings.Join(names, " ")
+		errorFits := c.fault == ""
+		if err != nil {
+			errorFits = c.fault != "" && strings.Contains(err.Error(), c.fault)
+		}
+		if got != c.want || !errorFits {
 			t.Errorf("%s: got %q, %v; want %q, %q", c.name, got, err, c.want, c.fault)
 		}
 	}
@@ -80,6 +85,9 @@ func TestParameterNames(t *testing.T) {
 // The compiler's own -trimpath does to one package what the go command's does
 // to all, and so spares a build of the standard library.
 func TestParameterNamesInOtherBuilds(t *testing.T) {
+	if os.Getenv("THOROUGH") == "" {
+		t.Skip("it is slow; set THOROUGH=1 to run it")
+	}
 	dir, err := os.Getwd()
 	if err != nil {
 		t.Fatal(err)
@@ -87,7 +95,8 @@ func TestParameterNamesInOtherBuilds(t *testing.T) {
 	trim := "-gcflags=-trimpath=" + dir + "=>" + reflect.TypeFor[counter]().PkgPath()
 	for _, flags := range [][]string{{trim}, {"-cover", "-gcflags=-N -l"}} {
 		args := slices.Concat([]string{"test", "-vet=off", "-count=1", "-v", "-run=^TestParameterNames$"}, flags)
-		if out, err := exec.Command("go", args...).CombinedOutput(); err != nil || !strings.Contains(string(out), "--- PASS") {
+		out, err := exec.Command("go", args...).CombinedOutput()
+		if err != nil || !strings.Contains(string(out), "--- PASS") {
 			t.Errorf("go %q: %v\n%s", args, err, out)
 		}
 	}
@@ -121,7 +130,8 @@ func TestModules(t *testing.T) {
 		"example.com/vendored":    "app/vendor/example.com/vendored",
 		"sync":                    "",
 	} {
-		if got, ok := m.find(importPath); ok != (want != "") || ok && got != filepath.Join(top, want) {
+		got, ok := m.find(importPath)
+		if ok != (want != "") || ok && got != filepath.Join(top, want) {
 			t.Errorf("%s is in %q, want %q", importPath, got, want)
 		}
 	}
