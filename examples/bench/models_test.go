@@ -12,6 +12,7 @@ import (
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/bench"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/bench/heldout"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/bench/tuning"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/internal/slow"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
 
@@ -40,6 +41,7 @@ func failures(ctx context.Context, replay replayer, m bench.Model, bug string, t
 var _ = Describe("the correct code passes, and each witness shows its bug:", Label("generated"), func() {
 	for _, m := range slices.Concat(tuning.Models, heldout.Models) {
 		It(m.Name, func(ctx SpecContext) {
+			slow.SkipUnlessThorough()
 			e := gather(ctx, m)
 			expectShown := func(replay replayer, bug bench.Bug) {
 				traces := e.witnesses[bug.Name]

@@ -29,9 +29,18 @@ func refills(b *Bucket) {
 }
 
 var _ = twin.Describe([]twin.Planted[func(*Bucket)]{
-	{Name: "a refusal costs tokens", Twin: chargesRefusals, At: "refuse", Shows: `tokens +spec -?\d+ +app -\d+`},
-	{Name: "a delay is rounded down", Twin: roundsDown, At: "borrow", Shows: `delay +spec \d+ +app \d+`},
-	{Name: "a new rate refills the bucket", Twin: refills, At: "setRate", Shows: `tokens +spec -?\d+ +app \d+`},
+	{
+		Name: "a refusal costs tokens", Twin: chargesRefusals,
+		At: "refuse", Shows: `tokens +spec -?\d+ +app -\d+`, Quick: true,
+	},
+	{
+		Name: "a delay is rounded down", Twin: roundsDown,
+		At: "borrow", Shows: `delay +spec \d+ +app \d+`,
+	},
+	{
+		Name: "a new rate refills the bucket", Twin: refills,
+		At: "setRate", Shows: `tokens +spec -?\d+ +app \d+`,
+	},
 }, func(plant func(*Bucket)) {
 	var b Bucket
 	Scan(func() *Bucket { return &b })

@@ -38,11 +38,15 @@ func drive(launch launcher) {
 		Expect(s.call(ctx, http.MethodPost, "/jobs?task="+url.QueryEscape(task), &id)).To(Succeed())
 		ids.Bind(job, id)
 	})
-	Action("cancel", func(ctx context.Context, job jobqueue.ID) error { return s.post(ctx, "/jobs/"+string(job)+"/cancel") })
+	Action("cancel", func(ctx context.Context, job jobqueue.ID) error {
+		return s.post(ctx, "/jobs/"+string(job)+"/cancel")
+	})
 	Action("cancelTooLate", func(ctx context.Context, job jobqueue.ID) {
 		Expect(s.post(ctx, "/jobs/"+string(job)+"/cancel")).To(MatchError("409 Conflict"))
 	})
-	Action("retry", func(ctx context.Context, job jobqueue.ID) error { return s.post(ctx, "/jobs/"+string(job)+"/retry") })
+	Action("retry", func(ctx context.Context, job jobqueue.ID) error {
+		return s.post(ctx, "/jobs/"+string(job)+"/retry")
+	})
 	Action("pause", func(ctx context.Context) error { return s.post(ctx, "/pause") })
 	Action("resume", func(ctx context.Context) error { return s.post(ctx, "/resume") })
 	Action("restart", func() error {
@@ -55,7 +59,8 @@ func drive(launch launcher) {
 		err := s.call(ctx, http.MethodGet, "/jobs", &o)
 		v := view{jobs: map[jobqueue.ID]jobqueue.Job{}, ran: s.history(), paused: o.Paused}
 		for _, job := range o.Jobs {
-			if v.jobs[job.ID] = job; job.Status == "Queued" {
+			v.jobs[job.ID] = job
+			if job.Status == "Queued" {
 				v.waiting = append(v.waiting, job.ID)
 			}
 		}

@@ -67,7 +67,8 @@ func (q *Queue) Close() error {
 
 func (q *Queue) run(ctx context.Context, work func(Job) error) error {
 	for ctx.Err() == nil {
-		if err := q.runNext(work); errors.Is(err, sql.ErrNoRows) {
+		err := q.runNext(work)
+		if errors.Is(err, sql.ErrNoRows) {
 			select {
 			case <-q.wake:
 			case <-ctx.Done():
@@ -106,7 +107,8 @@ func (q *Queue) change(ctx context.Context, statement string, args ...any) error
 	case q.wake <- struct{}{}:
 	default:
 	}
-	if rows, err := result.RowsAffected(); err != nil || rows > 0 {
+	rows, err := result.RowsAffected()
+	if err != nil || rows > 0 {
 		return err
 	}
 	return ErrConflict
@@ -125,7 +127,9 @@ func (q *Queue) Cancel(ctx context.Context, id ID) error {
 
 // Retry puts a failed or cancelled job at the back of the queue.
 func (q *Queue) Retry(ctx context.Context, id ID) error {
-	return q.change(ctx, `UPDATE jobs SET status = 'Queued', place = `+lastPlace+` WHERE id = ? AND status IN ('Failed', 'Cancelled')`, id)
+	return q.change(ctx, `
+		UPDATE jobs SET status = 'Queued', place = `+lastPlace+`
+		WHERE id = ? AND status IN ('Failed', 'Cancelled')`, id)
 }
 
 // SetPaused keeps the worker from starting jobs, or lets it go on.

@@ -11,7 +11,8 @@ func (q *Queue) Handler() http.Handler {
 	mux := http.NewServeMux()
 	route := func(pattern string, do func(*http.Request) (any, error)) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
-			switch result, err := do(r); {
+			result, err := do(r)
+			switch {
 			case errors.Is(err, ErrConflict):
 				http.Error(w, err.Error(), http.StatusConflict)
 			case err != nil:

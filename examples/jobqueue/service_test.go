@@ -50,7 +50,8 @@ func (s *service) stop() error {
 func (s *service) work(job jobqueue.Job) error {
 	s.lock.Lock()
 	defer s.lock.Unlock()
-	if s.ran = append(s.ran, job.ID); job.Task == "divide by zero" {
+	s.ran = append(s.ran, job.ID)
+	if job.Task == "divide by zero" {
 		return errors.New("division by zero")
 	}
 	return nil

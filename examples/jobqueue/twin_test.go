@@ -60,8 +60,21 @@ func mergesTasks(file string, work func(jobqueue.Job) error) (http.Handler, func
 
 // A twin that never settles takes the whole timeout to fail, so theirs is shorter.
 var _ = twin.Describe([]twin.Planted[launcher]{
-	{Name: "the worker swallows errors", Twin: swallowsErrors, At: "submit|retry|resume", Shows: `jobs\["\w"\]\.status +spec Failed +app Done`},
-	{Name: "a restart loses everything", Twin: startsEmpty, At: "restart", Shows: `(jobs\["\w"\]|paused)\s+spec `},
-	{Name: "a cancellation is only acknowledged", Twin: ignoresCancel, At: "cancel|cancelTooLate", Shows: `(jobs\["\w"\]\.status +spec Cancelled +app Queued|.*Expected an error, got nil)`},
-	{Name: "equal tasks share an id", Twin: mergesTasks, At: "submit", Shows: `.*gave "\w" the id that "\w" already has`},
+	{
+		Name: "the worker swallows errors", Twin: swallowsErrors,
+		At: "submit|retry|resume", Shows: `jobs\["\w"\]\.status +spec Failed +app Done`, Quick: true,
+	},
+	{
+		Name: "a restart loses everything", Twin: startsEmpty,
+		At: "restart", Shows: `(jobs\["\w"\]|paused)\s+spec `,
+	},
+	{
+		Name: "a cancellation is only acknowledged", Twin: ignoresCancel,
+		At:    "cancel|cancelTooLate",
+		Shows: `(jobs\["\w"\]\.status +spec Cancelled +app Queued|.*Expected an error, got nil)`,
+	},
+	{
+		Name: "equal tasks share an id", Twin: mergesTasks,
+		At: "submit", Shows: `.*gave "\w" the id that "\w" already has`,
+	},
 }, drive, Spec("testdata/jobqueue.qnt"), Settle(2*time.Second, time.Millisecond))

@@ -32,8 +32,24 @@ func (c falseEviction) Add(key string, value int) bool {
 }
 
 var _ = twin.Describe([]twin.Planted[func(cache) cache]{
-	{Name: "Get does not count as a use", Twin: func(c cache) cache { return firstInFirstOut{c} }, At: "fetch", Shows: `order\b.* spec `},
-	{Name: "Peek counts as a use", Twin: func(c cache) cache { return peekCounts{c} }, At: "peek", Shows: `order\b.* spec `},
-	{Name: "Add keeps the old value", Twin: func(c cache) cache { return keepsOldValue{c} }, At: "add", Shows: `stored\["\w"\] +spec \d +app \d`},
-	{Name: "Add reports an update as an eviction", Twin: func(c cache) cache { return falseEviction{c} }, At: "add", Shows: `reply\.Evicted +spec false +app true`},
+	{
+		Name: "Get does not count as a use",
+		Twin: func(c cache) cache { return firstInFirstOut{c} },
+		At:   "fetch", Shows: `order\b.* spec `, Quick: true,
+	},
+	{
+		Name: "Peek counts as a use",
+		Twin: func(c cache) cache { return peekCounts{c} },
+		At:   "peek", Shows: `order\b.* spec `,
+	},
+	{
+		Name: "Add keeps the old value",
+		Twin: func(c cache) cache { return keepsOldValue{c} },
+		At:   "add", Shows: `stored\["\w"\] +spec \d +app \d`,
+	},
+	{
+		Name: "Add reports an update as an eviction",
+		Twin: func(c cache) cache { return falseEviction{c} },
+		At:   "add", Shows: `reply\.Evicted +spec false +app true`,
+	},
 }, drive, Spec("testdata/lru.qnt"))

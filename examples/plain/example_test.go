@@ -14,7 +14,8 @@ import (
 func Example_generated() {
 	ctx := context.Background()
 	var quint quintexec.Runner
-	batch, err := quint.Simulate(ctx, quintexec.Simulation{Spec: quintexec.Spec{File: "testdata/sessions.qnt"}, Seed: 1, Traces: 3})
+	spec := quintexec.Spec{File: "testdata/sessions.qnt"}
+	batch, err := quint.Simulate(ctx, quintexec.Simulation{Spec: spec, Seed: 1, Traces: 3})
 	if err != nil {
 		panic(err)
 	}

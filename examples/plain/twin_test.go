@@ -24,10 +24,14 @@ func TestGeneratedTracesCatchPlantedBugs(t *testing.T) {
 		name, action, path string
 		start              func(limit time.Duration) sessions
 	}{
-		{"Logout does nothing", "logout", "users", func(limit time.Duration) sessions { return staysLoggedIn{healthy(limit)} }},
-		{"Visit admits anyone", "visit", "admitted", func(limit time.Duration) sessions { return admitsAnyone{healthy(limit)} }},
-		{"sessions end a minute late", "wait", "users", func(limit time.Duration) sessions { return healthy(limit + time.Minute) }},
-		{"sessions end a minute early", "wait", "users", func(limit time.Duration) sessions { return healthy(limit - time.Minute) }},
+		{"Logout does nothing", "logout", "users",
+			func(limit time.Duration) sessions { return staysLoggedIn{healthy(limit)} }},
+		{"Visit admits anyone", "visit", "admitted",
+			func(limit time.Duration) sessions { return admitsAnyone{healthy(limit)} }},
+		{"sessions end a minute late", "wait", "users",
+			func(limit time.Duration) sessions { return healthy(limit + time.Minute) }},
+		{"sessions end a minute early", "wait", "users",
+			func(limit time.Duration) sessions { return healthy(limit - time.Minute) }},
 	} {
 		t.Run(bug.name, func(t *testing.T) {
 			synctest.Test(t, func(t *testing.T) {
@@ -35,7 +39,8 @@ func TestGeneratedTracesCatchPlantedBugs(t *testing.T) {
 				for _, trace := range traces {
 					result, err := core.Replay(t.Context(), timed(driver(bug.start)), trace)
 					g.Expect(err).NotTo(HaveOccurred())
-					if d := result.Divergence; d != nil {
+					d := result.Divergence
+					if d != nil {
 						g.Expect(result.Steps[d.Step].Action).To(Equal(bug.action), "seed %d", seed)
 						g.Expect(d.Differences[0].Path.String()).To(Equal(bug.path), "seed %d", seed)
 						return

@@ -6,6 +6,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/internal/slow"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/raft"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/raft/rafttest"
 	. "github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo"
@@ -29,8 +30,9 @@ func drive(wrap func(raft.Disk) raft.Disk) {
 	State("responses", c.Responses)
 	IgnoreState("nodes[*].refused") // a node does not tell; it shows in when a candidate gives up
 
-	GeneratedTraces(100, MaxSteps(40), Invariants("oneLeaderPerTerm"))
+	ExploredTraces(100, Invariants("oneLeaderPerTerm"))
 	ScriptedRun("voteTest")
+	RequireActions()
 }
 
 var options = []Option{Spec("testdata/raft.qnt"), FieldNames[raft.Node](rafttest.NodeFields)}
@@ -39,5 +41,9 @@ var _ = DescribeModel("raft", options, func() { drive(rafttest.Sound) })
 
 func TestRaft(t *testing.T) {
 	RegisterFailHandler(Fail)
-	RunSpecs(t, "Raft")
+	suite, _ := GinkgoConfiguration()
+	if !slow.Thorough() { // exploring this spec is slow
+		suite.SkipStrings = append(suite.SkipStrings, "raft explored")
+	}
+	RunSpecs(t, "Raft", suite)
 }

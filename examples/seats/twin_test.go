@@ -11,6 +11,7 @@ import (
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/internal/slow"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/examples/internal/twin"
 	. "github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo"
 )
@@ -50,6 +51,7 @@ var _ = Describe("a planted bug is caught:", Label("generated"), func() {
 		return
 	}
 	It("anyone may cancel any seat", func(ctx SpecContext) {
+		slow.SkipUnlessThorough()
 		office := &careless{log: logTo(twinLog)}
 		rush(office)
 		log, err := os.ReadFile(twinLog)

@@ -65,4 +65,5 @@ var _ = twin.Describe([]twin.Planted[func() weighted]{{
 	Twin:  func() weighted { return new(forgetful) },
 	At:    "cancel",
 	Shows: `held\["g\d"\] +spec [12] +app 0`,
+	Quick: true,
 }}, drive, options)

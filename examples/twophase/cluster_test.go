@@ -35,7 +35,9 @@ func declareCluster(start func(twophase.Config) node) *cluster {
 	c := &cluster{}
 	Init(func() {
 		c.nodes, c.sent = map[string]node{}, nil
-		config := twophase.Config{ID: "c", Role: twophase.Coordinator, Participants: len(participants), Broadcast: c.broadcast}
+		config := twophase.Config{
+			ID: "c", Role: twophase.Coordinator, Participants: len(participants), Broadcast: c.broadcast,
+		}
 		c.nodes["c"] = start(config)
 		for _, id := range participants {
 			config.ID, config.Role = id, twophase.Participant

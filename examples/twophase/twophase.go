@@ -131,7 +131,8 @@ func (n *Node) count(voter string) {
 	if n.config.Role != Coordinator || n.stage != Working || slices.Contains(n.votes, voter) {
 		return
 	}
-	if n.votes = append(n.votes, voter); len(n.votes) == n.config.Participants {
+	n.votes = append(n.votes, voter)
+	if len(n.votes) == n.config.Participants {
 		n.stage = Committed
 		n.config.Broadcast(CoordinatorCommit{})
 	}

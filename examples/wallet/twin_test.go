@@ -35,9 +35,18 @@ func creditsFirst(w *wallet.Wallet, owner, payee string, amount int) error {
 }
 
 var _ = twin.Describe([]twin.Planted[pay]{
-	{Name: "a payment never arrives", Twin: losesPayment, At: "pay", Shows: `funds\["\w+"\] +spec \d+ +app \d+`},
-	{Name: "an account can be overdrawn by one", Twin: overdrawsByOne, At: "forbidden: pay", Shows: `.* accepted it`},
-	{Name: "a refused payment arrives", Twin: creditsFirst, At: "forbidden: pay", Shows: `.* changed its state`},
+	{
+		Name: "a payment never arrives", Twin: losesPayment,
+		At: "pay", Shows: `funds\["\w+"\] +spec \d+ +app \d+`, Fewest: 2, Quick: true,
+	},
+	{
+		Name: "an account can be overdrawn by one", Twin: overdrawsByOne,
+		At: "forbidden: pay", Shows: `.* accepted it`, Quick: true,
+	},
+	{
+		Name: "a refused payment arrives", Twin: creditsFirst,
+		At: "forbidden: pay", Shows: `.* changed its state`,
+	},
 }, func(pay pay) {
 	var w *wallet.Wallet
 
@@ -47,5 +56,5 @@ var _ = twin.Describe([]twin.Planted[pay]{
 		Refuses(MatchError(wallet.ErrFunds)))
 	States(func() *wallet.Wallet { return w })
 
-	GeneratedTraces(50, MaxSteps(20))
+	ExploredTraces(100)
 }, Spec("testdata/wallet.qnt"))

@@ -19,8 +19,9 @@ var _ = DescribeModel("wallet", Spec("testdata/wallet.qnt"), Label("money"), fun
 		Refuses(MatchError(wallet.ErrFunds)))
 	State("funds", func() map[string]int { return w.Funds() })
 
-	GeneratedTraces(50, MaxSteps(20))
+	ExploredTraces(100)
 	CommittedTraces("testdata/traces/*.itf.json")
+	RequireActions()
 })
 
 func TestWallet(t *testing.T) {

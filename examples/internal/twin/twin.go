@@ -18,16 +18,24 @@ import (
 var Bug = os.Getenv("PLANTED_BUG")
 
 // Failure runs this test binary again with [Bug] set, on the generated traces of
-// the named model and under this run's seed, and returns its first failure.
+// the named model, and returns its first failure, which is not shrunk. The process
+// has this run's seed and cache, so it finds the traces of the example's own model.
 func Failure(ctx ginkgo.SpecContext, model, bug string) string {
+	ginkgo.GinkgoHelper()
+	return firstFailure(ctx, model, "PLANTED_BUG="+bug, "QUINT_SHRINK=off")
+}
+
+// firstFailure runs a model with more variables in its environment.
+func firstFailure(ctx ginkgo.SpecContext, model string, env ...string) string {
 	ginkgo.GinkgoHelper()
 	self, err := os.Executable()
 	gomega.Expect(err).NotTo(gomega.HaveOccurred())
 	report := filepath.Join(ginkgo.GinkgoT().TempDir(), "report.json")
-	cmd := exec.CommandContext(ctx, self, "-test.run=^Test", "-ginkgo.fail-fast", "-ginkgo.no-color", "-ginkgo.json-report="+report,
+	cmd := exec.CommandContext(ctx, self, "-test.run=^Test",
+		"-ginkgo.fail-fast", "-ginkgo.no-color", "-ginkgo.json-report="+report,
 		"-ginkgo.seed="+strconv.FormatInt(ginkgo.GinkgoRandomSeed(), 10), "-ginkgo.focus= "+model+" ",
-		"-ginkgo.label-filter=simulated || recorded || scripted")
-	cmd.Env = append(os.Environ(), "PLANTED_BUG="+bug)
+		"-ginkgo.label-filter=explored || simulated || recorded || scripted")
+	cmd.Env = append(os.Environ(), env...)
 	output, err := cmd.CombinedOutput()
 	gomega.Expect(err).To(gomega.HaveOccurred(), "the bug was not caught:\n%s", output)
 
