@@ -68,12 +68,23 @@ func firstLine(err error) string {
 	return line
 }
 
-// particular matches a string, an address or a number. Its group matches what
-// only looks like one: the name of a Go type, a struct tag or a line of source.
-var particular = regexp.MustCompile(`(\b(?:u?int|float|complex)\d+\b|quint:"[^"]*"|\.go:\d+)|"[^"]*"|0x[0-9a-f]+|-?\d+`)
+// particular matches what differs between the errors of one bug. Its group matches what
+// only looks so: the name of a Go type, a struct tag or a line of source.
+var particular = regexp.MustCompile(strings.Join([]string{
+	`(\b(?:u?int|float|complex)\d+\b|quint:"[^"]*"|\.go:\d+)`,
+	`"[^"]*"`,
+	`(?i:\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b)`, // a UUID
+	`0x[0-9a-f]+|\b[0-9a-f]{7,}\b|\b[0-9A-Z]{16,}\b`,       // an address, a hash or a random id
+	`-?(?:\d+(?:\.\d+)?(?:ns|µs|ms|s|m|h))+\b`,             // a duration
+	`-?\d+(?:\.\d+)?`,
+}, "|"))
+
+// blanks matches a list of particulars, whose length differs too.
+var blanks = regexp.MustCompile(`\b_(?:,? _)+\b`)
 
 func withoutParticulars(text string) string {
-	return particular.ReplaceAllStringFunc(text, func(match string) string {
+	text = particular.ReplaceAllStringFunc(text, func(match string) string {
 		return cmp.Or(particular.FindStringSubmatch(match)[1], "_")
 	})
+	return blanks.ReplaceAllString(text, "_")
 }

@@ -101,7 +101,8 @@ func (p *plan) checkOtherResults(step *Step) error {
 // isChecked reports whether anything checks the value that a step leaves in c's part.
 func (p *plan) isChecked(c *claim, step *Step) bool {
 	for part := range step.Parts() {
-		if c.isAlsoClaimed(p.returns[part.handler]) && (part.State == step.State || c.isSameIn(part.After, step.After)) {
+		leavesTheValue := part.State == step.State || c.isSameIn(part.After, step.After)
+		if leavesTheValue && c.isAlsoClaimed(p.returns[part.handler]) {
 			return true
 		}
 	}

@@ -86,15 +86,20 @@ func (t *turn) halt(ctx context.Context) {
 func (t *turn) call(ctx context.Context, h *Handler, name string, step *Step) any {
 	t.in = name
 	t.run.running(h)
-	given, codec := *step, &t.run.driver.Codec
-	given.Before.Codec, given.After.Codec = codec, codec
-	result, err := h.Do(ctx, given)
+	result, err := h.Do(ctx, t.given(step))
 	if errors.Is(err, ErrPick) {
 		t.err = &StepError{Step: t.step.Index, Err: err}
 	} else if err != nil && !t.stopped(ctx) {
 		t.divergence = &Divergence{Step: t.step.Index, Err: err, In: name}
 	}
 	return result
+}
+
+// given returns a step as the user's code gets it, which decodes with the driver's codec.
+func (t *turn) given(step *Step) Step {
+	given, codec := *step, &t.run.driver.Codec
+	given.Before.Codec, given.After.Codec = codec, codec
+	return given
 }
 
 // catch records a panic as a divergence. It must be deferred.

@@ -35,10 +35,11 @@ func AfterStep(fn any) {
 
 // Action declares the handler of one of the spec's actions.
 //
-// Its parameters take the picks of the same names, ignoring case and
-// underscores; _ is skipped, and a pointer is nil for a pick that was not made.
-// A context.Context, SpecContext or [Step] is supplied. A non-nil error, a
-// failed assertion or a panic fails the step. Its options are [Picks] and [Returns].
+// Its parameters take the picks of the same names, or else the call's arguments,
+// ignoring case and underscores; _ is skipped, and a pointer is nil for a pick that
+// was not made. A context.Context, SpecContext or [Step] is supplied. A non-nil
+// error, a failed assertion or a panic fails the step. Its options are [Picks],
+// [Returns], [Refuses], [Unless] and [Chooses].
 func Action(name string, fn any, options ...Option) {
 	c := called("Action")
 	f, s := c.function(fn), c.options(model.OnAction, options)

@@ -17,9 +17,10 @@
 // [Init], [Action], [AfterStep] and [Halt] act on the application, and [State],
 // [States] and [IgnoreState] account for its state; [Scan] takes both from
 // annotations. [Returns], [CompareWith], [Settle] and [GeneratedIDs] are for
-// results, loose comparisons, asynchrony and ids, and [Refuses] and [Unless] for
-// calls that the spec forbids. The sources are
-// [ExploredTraces], [GeneratedTraces], [CommittedTraces], [ScriptedRun] and [Verify].
+// results, loose comparisons, asynchrony and ids, [Refuses] and [Unless] for calls
+// that the spec forbids, [Chooses] for the application's own choices, and [Synctest]
+// for blocking calls and time. The sources are [ExploredTraces], [GeneratedTraces],
+// [CommittedTraces], [ScriptedRun], [RecordedRuns] and [Verify].
 //
 // Every name can be dot-imported beside ginkgo and gomega. A mistake in a
 // declaration stops the suite before it runs, at the line of the mistake.

@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -36,6 +37,15 @@ func describe(text string, args ...any) bool {
 // needsQuint marks the tests that --label-filter=committed must leave out.
 var needsQuint = Label("generated")
 
+// thorough marks the slow tests, which run only with THOROUGH=1.
+var thorough = Label("thorough")
+
+var _ = fixtureName != "" || BeforeEach(func() {
+	if os.Getenv("THOROUGH") == "" && slices.Contains(CurrentSpecReport().Labels(), thorough[0]) {
+		Skip("THOROUGH=1 runs this")
+	}
+})
+
 func TestQcginkgo(t *testing.T) {
 	RegisterFailHandler(Fail)
 	RunSpecs(t, "qcginkgo")
@@ -63,7 +73,8 @@ func newProject(fixture string) *project {
 	Expect(os.Symlink(self, filepath.Join(dir, "fixture.test"))).To(Succeed())
 	p := &project{dir: dir}
 	for _, setting := range os.Environ() {
-		if !strings.HasPrefix(setting, "QUINT_") && !strings.HasPrefix(setting, "GINKGO_") || strings.HasPrefix(setting, "QUINT_BIN=") {
+		shapesTheRun := strings.HasPrefix(setting, "QUINT_") || strings.HasPrefix(setting, "GINKGO_")
+		if !shapesTheRun || strings.HasPrefix(setting, "QUINT_BIN=") {
 			p.env = append(p.env, setting)
 		}
 	}
@@ -107,7 +118,8 @@ func (p *project) ginkgo(args ...string) outcome {
 	Expect(cmd.ProcessState).NotTo(BeNil())
 	o := outcome{code: cmd.ProcessState.ExitCode(), output: string(output)}
 	var suites []types.Report
-	if text, err := os.ReadFile(filepath.Join(reports, "report.json")); err == nil && json.Unmarshal(text, &suites) == nil && len(suites) == 1 {
+	text, _ := os.ReadFile(filepath.Join(reports, "report.json")) // a suite that is refused writes none
+	if json.Unmarshal(text, &suites) == nil && len(suites) == 1 {
 		o.report = suites[0]
 	}
 	return o

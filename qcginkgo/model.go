@@ -40,7 +40,7 @@ func describeModel(c call, name string, args []any) bool {
 		a.body()
 		if len(in.model.Tables) == 0 {
 			c.refuse("The model %q has no source of traces, so it would check nothing. "+
-				"Add GeneratedTraces, CommittedTraces, ScriptedRun or Verify.", name)
+				"Add ExploredTraces, GeneratedTraces, CommittedTraces, ScriptedRun, RecordedRuns or Verify.", name)
 		}
 		c.check(in.model.CheckRequirements())
 	})

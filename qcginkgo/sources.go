@@ -22,9 +22,8 @@ func GeneratedTraces(n int, args ...any) {
 	called("GeneratedTraces", args).declareTable(model.OnGenerated, args, open)
 }
 
-// ScriptedRun declares an entry that replays one of the spec's runs, once quint
-// test has passed it. Literal arguments reach the handlers only through
-// [ActionPath]. Its options are [Seed] and [MaxSamples].
+// ScriptedRun declares an entry that replays one of the spec's runs, once Quint
+// has passed it. Its options are [Seed] and [MaxSamples].
 func ScriptedRun(name string, args ...any) {
 	open := func(t *check.Table) (check.Source, error) { return check.Scripted(t, name) }
 	called("ScriptedRun", args).declareTable(model.OnScripted, args, open)
@@ -37,6 +36,20 @@ func ScriptedRun(name string, args ...any) {
 func CommittedTraces(glob string, args ...any) {
 	open := func(t *check.Table) (check.Source, error) { return check.Committed(t, glob) }
 	called("CommittedTraces", args).declareTable(model.OnCommitted, args, open)
+}
+
+// RecordedRuns declares an entry for each log that a glob matches, which passes if
+// the spec allows the run that the log tells of. It starts no application, so a
+// model with only this source needs no handlers or readers. A log is JSON Lines:
+//
+//	{"action": "pay", "args": {"owner": "ada", "amount": 20}, "state": {"funds": {"ada": 5}}}
+//
+// Its state is optional, and other keys and other records are passed over. Files
+// are read when their entries run; the first entry also judges those that have
+// appeared since the suite began.
+func RecordedRuns(glob string, args ...any) {
+	open := func(t *check.Table) (check.Source, error) { return check.Recorded(t, glob) }
+	called("RecordedRuns", args).declareTable(model.OnRecorded, args, open)
 }
 
 // Verify declares an entry that has quint verify check an invariant. A violation

@@ -46,13 +46,14 @@ func afterSuite(report ginkgo.Report) {
 func whatRan(report ginkgo.Report) map[string]check.Ran {
 	all := map[string]check.Ran{}
 	for _, spec := range report.SpecReports {
-		if spec.LeafNodeType != types.NodeTypeIt || spec.State.Is(types.SpecStatePending|types.SpecStateInterrupted) {
+		if spec.LeafNodeType != types.NodeTypeIt || spec.State == types.SpecStatePending {
 			continue
 		}
 		ran := check.Ran{
 			Passed: spec.State == types.SpecStatePassed, Skipped: spec.State == types.SpecStateSkipped,
 			Message: spec.Failure.Message, Node: spec.Failure.FailureNodeType.String(),
 		}
+		ran.Interrupted = spec.State == types.SpecStateInterrupted
 		for _, record := range attached(spec, check.RecordName) {
 			ran.Record = record // the last attempt's counts
 		}

@@ -107,7 +107,24 @@ var _ = fixture("synctest-timeouts", func() {
 	bubbleModel("well", func(context.Context) {})
 })
 
+var _ = fixture("synctest-ticker", func() {
+	bubbleModel("stuck", func(ctx context.Context) {
+		go func() {
+			for ctx.Err() == nil {
+				time.Sleep(time.Second)
+			}
+		}()
+		<-make(chan int)
+	})
+})
+
 var _ = describe("Synctest", func() {
+	It("finds a deadlock beside a goroutine that ticks", thorough, func() {
+		o := newProject("synctest-ticker").with("DSL_SCRATCH=" + GinkgoT().TempDir()).ginkgo()
+		failure := o.spec("stuck committed t.itf.json").Failure.Message
+		Expect(failure).To(MatchRegexp(`(?s)at step 2 of 2.*deadlock at \S*synctest_test.go`))
+	})
+
 	It("times out at the step, halts if the bubble still can, and goes on", func() {
 		o := newProject("synctest-timeouts").with("DSL_SCRATCH=" + GinkgoT().TempDir()).ginkgo("--procs=2")
 		for model, output := range map[string]string{"ticking": "halted;cleaned up;", "waiting for the outside": ""} {

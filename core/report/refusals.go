@@ -12,15 +12,15 @@ import (
 func refusalFault(result core.Result) string {
 	d := *result.Divergence
 	call, guard := Step(d.Forbidden.Step), d.Forbidden.Guard
-	lines := []string{paragraph("the spec forbids " + call + " here, and the application " + answer(d))}
+	lines := []string{Paragraph("the spec forbids " + call + " here, and the application " + answer(d))}
 	if guard.At != "" {
-		lines = append(lines, paragraph("it is forbidden by "+guard.At+": "+guard.Text))
+		lines = append(lines, Paragraph("it is forbidden by "+guard.At+": "+guard.Text))
 	}
 	switch {
 	case errors.Is(d.Err, core.ErrAccepted):
 	case errors.Is(d.Err, core.ErrWrongError):
 		_, complaint, _ := strings.Cut(d.Err.Error(), "\n")
-		lines = append(lines, "", paragraph(complaint))
+		lines = append(lines, "", Paragraph(complaint))
 	default:
 		d.Forbidden, result.Divergence = nil, &d
 		lines = append(lines, "", fault(result))

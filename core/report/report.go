@@ -66,15 +66,15 @@ func fault(result core.Result) string {
 	d := result.Divergence
 	switch {
 	case errors.As(result.Err, &at):
-		return paragraph(at.Err.Error())
+		return Paragraph(at.Err.Error())
 	case result.Err != nil:
-		return paragraph(result.Err.Error())
+		return Paragraph(result.Err.Error())
 	case errors.As(d.Err, &panicked):
-		return paragraph(d.In + " panicked: " + strings.TrimPrefix(d.Err.Error(), "panic: "))
+		return Paragraph(d.In + " panicked: " + strings.TrimPrefix(d.Err.Error(), "panic: "))
 	case d.Err != nil && d.In == "":
-		return paragraph(d.Err.Error())
+		return Paragraph(d.Err.Error())
 	case d.Err != nil:
-		return paragraph(d.In + " returned an error: " + d.Err.Error())
+		return Paragraph(d.In + " returned an error: " + d.Err.Error())
 	case d.Waited > 0:
 		return fmt.Sprintf("  the state did not settle within %v; last seen:\n%s", d.Waited, Differences(d.Differences))
 	}

@@ -28,8 +28,8 @@ func Rows(rows ...Row) string {
 	return strings.Join(lines, "\n")
 }
 
-// paragraph indents text that comes from elsewhere.
-func paragraph(text string) string {
+// Paragraph indents a text that comes from elsewhere, bounds it and makes it plain.
+func Paragraph(text string) string {
 	lines := bounded(text)
 	for i, line := range lines {
 		lines[i] = strings.TrimRight("  "+line, " ")

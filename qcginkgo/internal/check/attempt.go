@@ -40,6 +40,7 @@ type Attempt struct {
 // Attempt begins a run of the entry.
 func (e *Entry) Attempt() *Attempt {
 	t := e.table
+	t.suite.claims.resign(e.FullText) // a retry may pass, and then explains nothing
 	a := &Attempt{entry: e, host: t.suite.host, trace: &Trace{}}
 	a.saved = sync.OnceValues(a.save)
 	a.names = report.Names{Model: t.model.Name, Trace: e.Name}
@@ -85,6 +86,9 @@ func (a *Attempt) Run(ctx context.Context) *Raised {
 	case outcome.Skipped():
 		a.publish(outcome, nil)
 		return outcome.Raised
+	case trace.isOutgrown(outcome.Result):
+		trace.PassedOver = passedOver(trace.File, "has only Quint's own labels and picks, and the handlers need more")
+		return a.endWithoutTrace()
 	case outcome.Failed() || trace.Violation != "":
 		return a.failReplay(outcome)
 	}
@@ -187,7 +191,7 @@ func (a *Attempt) AfterFailure(ctx context.Context, ending Ending, message strin
 // publish leaves the attempt's record. A later one replaces it.
 func (a *Attempt) publish(outcome Outcome, f *failure) {
 	r := record{Seed: a.overrides.Seed, Actions: outcome.Coverage(), Fitted: outcome.Fitted, Failure: f}
-	r.Summary = a.trace.Summary
+	r.Summary, r.Saves = a.trace.Summary, a.entry.saves.all()
 	r.Started, r.Logs = outcome.Agreed > 0, tallyLogs(a.trace.logs)
 	r.Refusals = tallyRefusals(outcome.Result)
 	a.entry.table.noteStrays(&r, a.trace.Names)

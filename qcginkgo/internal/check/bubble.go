@@ -19,6 +19,9 @@ const (
 	lookEvery = 500 * time.Millisecond
 	// frozenLooks is how many looks in a row must find it waiting for the same locks.
 	frozenLooks = 4
+	// A ticker keeps the clock from leaping to forever. So it is a deadlock too if a
+	// call waits for that many looks, while that much time passes in the bubble.
+	tickingLooks, tickingTime = 10, time.Hour
 )
 
 // bubble is one replay under testing/synctest.
@@ -32,6 +35,7 @@ type bubble struct {
 
 	id        atomic.Value // a string: its number in a dump of the goroutines
 	calls     atomic.Int64 // how many have begun
+	looks     atomic.Int64 // how often it has been looked at
 	abandoned atomic.Bool  // the test has gone on without it
 
 	// Of the bubble's main goroutine:
@@ -170,7 +174,8 @@ func (b *bubble) call(f func() bool) bool {
 	b.steps[id] = step
 
 	// The clock moves only while all else is blocked, and then it leaps.
-	for start := time.Now(); time.Since(start) < forever && !b.abandoned.Load(); {
+	start, firstLook := time.Now(), b.looks.Load()
+	for !b.isHopeless(id, time.Since(start), b.looks.Load()-firstLook) {
 		select {
 		case ok, returned := <-result:
 			if !returned {
@@ -188,6 +193,18 @@ func (b *bubble) call(f func() bool) bool {
 	return false
 }
 
+// isHopeless reports whether to give up a call, on the goroutine of that id, after some time and looks.
+func (b *bubble) isHopeless(id string, waited time.Duration, looks int64) bool {
+	if waited >= forever || b.abandoned.Load() {
+		return true
+	}
+	if waited < tickingTime || looks < tickingLooks {
+		return false
+	}
+	isBlocked := func(g goroutine) bool { return g.id == id && g.durable && g.state != "sleep" }
+	return slices.ContainsFunc(b.goroutines(), isBlocked)
+}
+
 // await returns the bubble's outcome. It abandons a bubble that locks hold up,
 // which synctest cannot see, and one that outlasts the test.
 func (b *bubble) await(done <-chan Outcome) Outcome {
@@ -201,6 +218,7 @@ func (b *bubble) await(done <-chan Outcome) Outcome {
 			return outcome
 		case <-looks.C:
 		}
+		b.looks.Add(1)
 		now, call := b.goroutines(), b.calls.Load()
 		same++
 		if call != lastCall || !slices.Equal(now, last) || !areLockedUp(now) {

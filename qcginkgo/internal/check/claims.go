@@ -1,42 +1,63 @@
 package check
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
 
-	"github.com/cespare/xxhash/v2"
 	"github.com/gofrs/flock"
 )
 
 // claims settles which entry of a run does a thing that is to be done once, such
 // as explaining a cause. The processes of a parallel run meet in a folder.
 type claims struct {
-	dir   string // "" in a serial run
-	known sync.Map
+	dir string // "" in a serial run
+
+	lock sync.Mutex
+	held map[string]string // the entries of this process that have claimed something, by its key
 }
 
 func newClaims(shared string) *claims {
-	if shared == "" {
-		return &claims{}
+	c := &claims{held: map[string]string{}}
+	if shared != "" {
+		c.dir = filepath.Join(os.TempDir(), "qcginkgo-run-"+digest([]byte(shared)))
 	}
-	return &claims{dir: filepath.Join(os.TempDir(), fmt.Sprintf("qcginkgo-run-%x", xxhash.Sum64String(shared)))}
+	return c
 }
 
 // claim returns the first to have asked for a key, which may be this asker.
 func (c *claims) claim(key, asker string) string {
-	first, seen := c.known.LoadOrStore(key, asker)
-	if seen || c.dir == "" {
-		return first.(string)
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	if first, isHeld := c.held[key]; isHeld {
+		return first
 	}
-	winner, err := c.claimInFolder(key, asker)
-	if err != nil {
-		return asker // it is then done once in each process
+	if c.dir != "" {
+		first, err := c.claimInFolder(key, asker) // after an error it is done once in each process
+		if err == nil && first != asker {
+			return first
+		}
 	}
-	c.known.Store(key, winner)
-	return winner
+	c.held[key] = asker
+	return asker
 }
+
+// resign gives up all that an asker has claimed.
+func (c *claims) resign(asker string) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+	for key, first := range c.held {
+		if first != asker {
+			continue
+		}
+		delete(c.held, key)
+		if c.dir != "" {
+			_ = os.Remove(c.file(key))
+		}
+	}
+}
+
+func (c *claims) file(key string) string { return filepath.Join(c.dir, digest([]byte(key))) }
 
 func (c *claims) claimInFolder(key, asker string) (string, error) {
 	if err := os.MkdirAll(c.dir, 0o700); err != nil {
@@ -47,7 +68,7 @@ func (c *claims) claimInFolder(key, asker string) (string, error) {
 		return "", err
 	}
 	defer func() { _ = lock.Unlock() }()
-	file := filepath.Join(c.dir, fmt.Sprintf("%x", xxhash.Sum64String(key)))
+	file := c.file(key)
 	first, err := os.ReadFile(file)
 	if err == nil {
 		return string(first), nil

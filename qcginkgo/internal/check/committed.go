@@ -45,6 +45,7 @@ func Committed(t *Table, glob string) (Source, error) {
 		if err != nil {
 			return nil, err
 		}
+		t.suite.committed[absolute(file)] = true
 		quintexec.DependOn(file)
 		quintexec.DependOn(filepath.Dir(file))
 		r := recording.Of(file)
@@ -54,6 +55,17 @@ func Committed(t *Table, glob string) (Source, error) {
 		c.names, c.upToDate = append(c.names, filepath.ToSlash(name)), append(c.upToDate, checks[r])
 	}
 	return c, nil
+}
+
+// isCommitted reports whether a source of any model has a file as a committed trace.
+func (s *Suite) isCommitted(file string) bool { return s.committed[absolute(file)] }
+
+// absolute spells out a path from the test's package.
+func absolute(file string) string {
+	if filepath.IsAbs(file) {
+		return filepath.Clean(file)
+	}
+	return filepath.Join(gotest.PhysicalDir, file)
 }
 
 func isWithin(path, dir string) bool {

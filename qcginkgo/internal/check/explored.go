@@ -52,18 +52,14 @@ func (x explored) explore(ctx context.Context, o overrides) (*quintexec.Batch, e
 	})
 }
 
-// steering returns the spec that Quint is to steer for the table.
-func (t *Table) steering(o overrides) quintexec.Steering {
-	return quintexec.Steering{Spec: t.spec(o), Invariants: t.Settings.Invariants}
-}
-
 func findingRows(r explore.Report) []report.Row {
 	last := "the last round found no new one"
 	if r.New > 0 {
 		last = fmt.Sprintf("%d were new in the last round, so more traces would find more", r.New)
 	}
+	found := fmt.Sprintf("%s, from %s; %s", plural(r.Behaviours, "behaviour"), plural(r.Steps, "step"), last)
 	return []report.Row{
-		{Label: "explored", Text: fmt.Sprintf("%s, from %s; %s", plural(r.Behaviours, "behaviour"), plural(r.Steps, "step"), last)},
+		{Label: "explored", Text: found},
 		{Label: "unreached", Text: strings.Join(r.Unreached, ", ")},
 		{Label: "unobserved", Text: strings.Join(r.Unobserved, ", ")},
 	}

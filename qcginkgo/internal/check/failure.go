@@ -5,12 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/report"
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/invocation"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/page"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
@@ -31,6 +29,9 @@ type failure struct {
 	// Shrunk is set if the trace is as short as shrinking could make it.
 	Shrunk bool `json:",omitempty"`
 
+	// Mistake is set if it lies in the set-up.
+	Mistake bool `json:",omitempty"`
+
 	// ofSpec is set if Quint met a fault in the spec, which another seed may not.
 	ofSpec bool
 }
@@ -38,7 +39,7 @@ type failure struct {
 // newFailure describes a failed replay, and saves its trace.
 func (a *Attempt) newFailure(result core.Result, text string) *failure {
 	const mostDifferences, widestValue = 100, 4000
-	f := &failure{Cause: headline(result.Cause())}
+	f := &failure{Cause: headline(result.Cause()), Mistake: isMistake(result)}
 	if best := a.best.Load(); best != nil {
 		f.Shrunk = best.shrunk
 	}
@@ -74,7 +75,7 @@ func (a *Attempt) failReplay(outcome Outcome) *Raised {
 	}
 	f := a.newFailure(result, a.names.Explain(result, a.footer()...))
 	end.Message = f.Text
-	first, brief := a.explainer(t.causeKey(result))
+	first, brief := a.explainer(a.causeKey(outcome))
 	if a.trace.Violation != "" {
 		f.Cause, f.Text = a.trace.Violation, a.explainCounterexample(result)
 		end.Message = f.Text
@@ -86,8 +87,11 @@ func (a *Attempt) failReplay(outcome Outcome) *Raised {
 }
 
 // causeKey is the same for the failures that one entry explains, and shrinks.
-func (t *Table) causeKey(result core.Result) string {
-	return fmt.Sprint(JoinTexts(t.Containers), "\n", t.Kind.Numbered, headline(result.Cause()))
+// A known failure that is not shrunk yet leaves that to another entry.
+func (a *Attempt) causeKey(outcome Outcome) string {
+	t, known := a.entry.table, a.trace.known
+	awaitsShrinking := known != nil && !known.Shrunk && t.shrinkTime > 0 && outcome.mayShrink()
+	return fmt.Sprint(JoinTexts(t.Containers), "\n", t.Kind.Numbered && !awaitsShrinking, headline(outcome.Cause()))
 }
 
 // explainer returns the entry that explains something in full, and whether that is another.
@@ -117,7 +121,9 @@ func (a *Attempt) failAside(result core.Result, message string) string {
 	text := fmt.Sprintf(title+"\n\n  %s\n\n%s\n\n%s",
 		a.names.Model, a.names.Trace, headline(message), report.Steps(result.Steps), report.Rows(a.footer()...))
 	result.Err = errors.New(message)
-	a.publish(Outcome{Result: result}, a.newFailure(result, text))
+	f := a.newFailure(result, text)
+	f.Mistake = false // the error is the framework's, and may well come and go
+	a.publish(Outcome{Result: result}, f)
 	return text
 }
 
@@ -169,30 +175,6 @@ func (a *Attempt) footer() []report.Row {
 		origin = ""
 	}
 	return []report.Row{shrunk, saved, a.reproduce(), {Label: "quint", Text: origin}}
-}
-
-// reproduce returns the command that runs this entry alone, on the same trace.
-func (a *Attempt) reproduce() report.Row {
-	var env []string
-	if a.entry.kind.NeedsQuint {
-		env = a.overrides.environment()
-	}
-	return report.Row{Label: "reproduce", Text: invocation.Focus(a.entry.FullText, a.entry.lookalikes(), env)}
-}
-
-// lookalikes returns the entries that a focus on this one's text would run too.
-func (e *Entry) lookalikes() (texts []string) {
-	for _, m := range e.table.suite.Models {
-		for _, t := range m.Tables {
-			text := t.fullText(e.Name)
-			other := t.suite.entries[text]
-			if other != nil && other != e && strings.HasSuffix(text, e.FullText) {
-				texts = append(texts, text)
-			}
-		}
-	}
-	slices.Sort(texts)
-	return slices.Compact(texts)
 }
 
 // headline returns the start of a text's first line.

@@ -9,7 +9,7 @@ import (
 type Ended struct {
 	// Description is the suite's.
 	Description string
-	// Ran has the entries that were not pending or interrupted, by their full text.
+	// Ran has the entries that were not pending, by their full text.
 	Ran map[string]Ran
 	// Selected reports whether the filters would let an entry run.
 	Selected func(*Table, *Entry) bool

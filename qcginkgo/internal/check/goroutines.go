@@ -47,7 +47,8 @@ func parseGoroutine(stack string) (g goroutine) {
 	}
 	g.id, g.bubble = header[1], header[3]
 	g.state, g.durable = strings.CutSuffix(header[2], " (durable)")
-	if parent := goroutineParent.FindStringSubmatch(stack); parent != nil {
+	parent := goroutineParent.FindStringSubmatch(stack)
+	if parent != nil {
 		g.creator = parent[1]
 	}
 	for _, frame := range stackFrame.FindAllStringSubmatch(stack, -1) {

@@ -2,10 +2,12 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
 )
@@ -22,8 +24,7 @@ func (t *Table) addKnownFailures() {
 		return
 	}
 	quintexec.DependOn(t.inFailures(t.ledgerName()))
-	l, _ := t.readLedger() // the end of the run reports its error
-	source := known{t, l.Known}
+	source := known{t, t.earlier().Known}
 	for i, name := range source.Names() {
 		e := t.newEntry(source, i, name)
 		e.Saved = true
@@ -55,11 +56,33 @@ func (k known) Load(_ context.Context, i int, _ overrides) (*Trace, error) {
 	f := k.failures[i]
 	file := k.table.inFailures(f.File)
 	if f.Version != k.table.specVersion() {
-		const why = "%s is a failure of another version of %s, so it is passed over; delete it if it is of no more use"
-		return &Trace{PassedOver: fmt.Sprintf(why, filepath.ToSlash(file), k.table.Settings.Spec.File)}, nil
+		why := "is a failure of another version of " + k.table.Settings.Spec.File
+		return &Trace{PassedOver: passedOver(file, why)}, nil
 	}
 	trace, err := itf.ReadFile(file)
-	return &Trace{ITF: trace, File: file}, err
+	return &Trace{ITF: trace, File: file, known: &f}, err
+}
+
+func passedOver(file, why string) string {
+	return fmt.Sprintf("%s %s, so it is passed over; delete it if it is of no more use", filepath.ToSlash(file), why)
+}
+
+// isOutgrown reports whether a known failure was saved without calls, and its handlers have since come to need them.
+func (t *Trace) isOutgrown(result core.Result) bool {
+	if t.known == nil || t.ITF.HasCalls || headline(result.Cause()) == t.known.Cause {
+		return false
+	}
+	return isAny(result.Err, core.ErrPick, core.ErrUnknownAction, core.ErrAnonymousAction)
+}
+
+// isMistake reports whether a replay failed for its set-up, and not for something that the application did.
+func isMistake(result core.Result) bool {
+	mayBeTheApplications := isAny(result.Err, core.ErrRead, core.ErrIncomparable, core.ErrStopped, core.ErrOtherChoice)
+	return result.Err != nil && !mayBeTheApplications
+}
+
+func isAny(err error, kinds ...error) bool {
+	return slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) })
 }
 
 // specVersion changes whenever a trace of the table may no longer be one of its spec.
@@ -69,15 +92,18 @@ func (t *Table) specVersion() string {
 	return digest(fmt.Appendf(nil, "%q", []string{content, spec.Main, spec.Init, spec.Step}))
 }
 
-// stillKnown returns the failures to replay from now on. One that passes stays,
-// since that may be luck. A new failure takes the place of one with its cause,
-// unless the old one still fails and is no longer.
-func (t *Table) stillKnown(old []knownFailure, all records) []knownFailure {
-	kept := slices.Clone(old)
-	for i, f := range kept {
-		e := t.suite.entries[t.fullText(t.knownName(f))]
-		if r, ran := all[e]; ran {
-			kept[i].Passes = r.Failure == nil || r.Failure.Cause != f.Cause
+// stillKnown returns the failures to replay from now on. One that passes stays, since that
+// may be luck, unless it was a mistake in the set-up. A new failure takes the place of one
+// with its cause, unless the old one still fails and is no longer.
+func (t *Table) stillKnown(old []knownFailure, all records) (kept []knownFailure) {
+	for _, f := range old {
+		r, ran := all[t.suite.entries[t.fullText(t.knownName(f))]]
+		if ran {
+			f.Passes = r.Failure == nil || r.Failure.Cause != f.Cause
+		}
+		isMended := f.Mistake && ran && r.Failure == nil && !r.skipped
+		if !isMended {
+			kept = append(kept, f)
 		}
 	}
 	fresh := slices.DeleteFunc(all.of(t), func(r record) bool { return r.Failure == nil || r.Failure.Saved.Path == "" })
@@ -85,7 +111,7 @@ func (t *Table) stillKnown(old []knownFailure, all records) []knownFailure {
 		shortest := g[0].Failure
 		f := knownFailure{
 			Cause: shortest.Cause, File: filepath.Base(shortest.Saved.Path),
-			Step: shortest.Step, Version: shortest.Version, Shrunk: shortest.Shrunk,
+			Step: shortest.Step, Version: shortest.Version, Shrunk: shortest.Shrunk, Mistake: shortest.Mistake,
 		}
 		// The file may have been that of another cause, and has been written anew.
 		kept = slices.DeleteFunc(kept, func(k knownFailure) bool { return k.File == f.File })

@@ -9,8 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
 )
 
 // ledger lists what the runs of one table have left in the failures folder. It is
@@ -31,6 +29,8 @@ type knownFailure struct {
 	Version string `json:"version"`
 	// Shrunk is set if shrinking found no shorter trace.
 	Shrunk bool `json:"shrunk,omitempty"`
+	// Mistake is set if the cause is in the set-up, so that a pass is no luck.
+	Mistake bool `json:"mistake,omitempty"`
 	// Passes is set if it did not fail with its cause when it last ran.
 	Passes bool `json:"passes,omitempty"`
 }
@@ -38,20 +38,17 @@ type knownFailure struct {
 // ledgerName ends otherwise than in .json, so that no glob for traces matches it.
 func (t *Table) ledgerName() string { return t.Entries[0].fileName("") + ".saved" }
 
-// inFailures returns the path of a name in the table's failures folder.
-func (t *Table) inFailures(name string) string {
-	return gotest.FromPackage(filepath.Join(t.Settings.FailuresDir, filepath.Base(name)))
-}
-
 // readLedger returns an empty ledger if there is none, and an error for a file that is not one.
 func (t *Table) readLedger() (ledger, error) {
 	var l ledger
 	file := t.inFailures(t.ledgerName())
-	text, err := os.ReadFile(file)
-	if err != nil {
+	if _, err := os.Lstat(file); err != nil {
 		return l, nil
 	}
-	err = json.Unmarshal(text, &l)
+	text, err := os.ReadFile(file)
+	if err == nil {
+		err = json.Unmarshal(text, &l)
+	}
 	if err != nil || l.Written == nil {
 		return ledger{}, fmt.Errorf("%s is not a list of saved failures, so none is replayed; delete it", file)
 	}
@@ -79,10 +76,10 @@ func (t *Table) updateLedger(all records, written pages) {
 		next.Known = t.stillKnown(old.Known, all)
 	}
 	for _, r := range ran {
-		if r.Failure != nil {
-			next.add(r.Failure.Saved)
-			next.add(written[r.entry].file)
+		for _, file := range r.Saves {
+			next.add(file)
 		}
+		next.add(written[r.entry].file)
 	}
 	// A filtered run, as of a reproduce line, leaves the traces that the user may be looking at.
 	tidy := all.complete(t)
@@ -93,7 +90,7 @@ func (t *Table) updateLedger(all records, written pages) {
 		case known || !tidy:
 			next.Written[name] = sum
 		default:
-			removeIfUnchanged(t.inFailures(name), sum)
+			t.removeFailure(name, sum)
 		}
 	}
 	if err := t.writeLedger(old, next); err != nil {
@@ -107,13 +104,6 @@ func (l ledger) add(file savedFile) {
 	}
 }
 
-func removeIfUnchanged(file, sum string) {
-	content, err := os.ReadFile(file)
-	if err == nil && digest(content) == sum {
-		_ = os.Remove(file) // one that stays does no harm
-	}
-}
-
 func (t *Table) writeLedger(old, next ledger) error {
 	if maps.Equal(old.Written, next.Written) && slices.Equal(old.Known, next.Known) {
 		return nil
@@ -122,6 +112,6 @@ func (t *Table) writeLedger(old, next ledger) error {
 		return os.Remove(t.inFailures(t.ledgerName()))
 	}
 	text, _ := json.MarshalIndent(next, "", "  ") // it has only strings and numbers
-	_, err := writeFailure(t.Settings.FailuresDir, t.ledgerName(), append(text, '\n'))
+	_, err := writeWhole(t.Settings.FailuresDir, t.ledgerName(), append(text, '\n'))
 	return err
 }

@@ -105,3 +105,8 @@ func (t *Table) spec(o overrides) quintexec.Spec {
 	spec.Backend = cmp.Or(o.Backend, spec.Backend)
 	return spec
 }
+
+// steering returns the spec that Quint is to steer for the table.
+func (t *Table) steering(o overrides) quintexec.Steering {
+	return quintexec.Steering{Spec: t.spec(o), Invariants: t.Settings.Invariants}
+}

@@ -11,7 +11,7 @@ const RecordName = "replay"
 
 // Ran is how the last attempt of an entry ended, as the framework reports it.
 type Ran struct {
-	Passed, Skipped bool
+	Passed, Skipped, Interrupted bool
 	// Record is the last value attached as [RecordName], if there is one.
 	Record string
 	// Message and Node are the framework's words for a failure, and for where it was.
@@ -33,6 +33,8 @@ type record struct {
 	Summary  []report.Row    `json:",omitempty"`
 	Refusals refusalTally    `json:",omitzero"`
 	Failure  *failure        `json:",omitempty"`
+	// Saves has the traces that this attempt saved, and those before it.
+	Saves []savedFile `json:",omitempty"`
 	// Named and Strays are the nested handlers that the spec has a name for, and the others.
 	Named  []string `json:",omitempty"`
 	Strays []stray  `json:",omitempty"`
@@ -47,7 +49,7 @@ func (r record) encode() string {
 }
 
 // records has one for each entry that ran. One that a handler skipped has run;
-// one that was skipped before its replay has not.
+// one that was skipped before its replay, or interrupted in it, has not.
 type records map[*Entry]record
 
 func (s *Suite) decode(ran map[string]Ran) records {
@@ -59,6 +61,9 @@ func (s *Suite) decode(ran map[string]Ran) records {
 		}
 		var r record
 		_ = json.Unmarshal([]byte(outcome.Record), &r) // a failure in set-up leaves none
+		if outcome.Interrupted && r.Failure == nil {   // with a failure, it was being shrunk
+			continue
+		}
 		r.entry, r.skipped = e, outcome.Skipped
 		if outcome.Passed || outcome.Skipped {
 			r.Failure = nil

@@ -31,7 +31,9 @@ func (f *framework) HasCaught() bool { return f.raised != nil }
 
 // adding returns a trace that adds each amount to n.
 func adding(amounts ...int64) *itf.Trace {
-	record := func(name string, n int64) itf.Value { return itf.NewRecord(map[string]itf.Value{name: itf.NewInt(n)}) }
+	record := func(name string, n int64) itf.Value {
+		return itf.NewRecord(map[string]itf.Value{name: itf.NewInt(n)})
+	}
 	trace := &itf.Trace{States: []itf.State{{Vars: record("n", 0)}}}
 	var n int64
 	for _, by := range amounts {

@@ -8,6 +8,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/search"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
@@ -77,16 +78,40 @@ func (a *Attempt) replay(ctx context.Context) (outcome Outcome) {
 		return outcome
 	}
 	release := a.host.Contain(ctx, replay)
-	step, _ := outcome.FailedAt()
-	isDivergence := outcome.Divergence != nil && (outcome.Raised == nil || outcome.Raised.Ending == Failed)
-	if ctx.Err() != nil || !isDivergence || step == 0 {
+	if ctx.Err() != nil || !outcome.mayShrink() {
 		return outcome
 	}
-	if _, another := a.explainer(t.causeKey(outcome.Result)); another {
+	_, another := a.explainer(a.causeKey(outcome))
+	switch {
+	case another:
 		return outcome
+	case a.claimShrinking():
+		a.shrink(ctx, outcome, release)
+	default:
+		note := fmt.Sprintf("no: %d other causes were; the reproduce line shrinks this one", maxCauses)
+		a.best.Store(&finding{trace: a.trace.ITF, outcome: outcome, note: note})
 	}
-	a.shrink(ctx, outcome, release)
 	return a.best.Load().outcome
+}
+
+// mayShrink reports whether the application has failed after some steps.
+func (o Outcome) mayShrink() bool {
+	step, _ := o.FailedAt()
+	diverged := o.Divergence != nil && (o.Raised == nil || o.Raised.Ending == Failed)
+	return step > 0 && (diverged || isAny(o.Err, core.ErrRead, core.ErrIncomparable))
+}
+
+// claimShrinking takes one of a container's few turns. An error whose words differ on
+// every trace would otherwise be given the whole time for each.
+func (a *Attempt) claimShrinking() bool {
+	t := a.entry.table
+	for turn := range maxCauses {
+		key := fmt.Sprint("shrink ", turn, " ", JoinTexts(t.Containers))
+		if t.suite.claims.claim(key, a.entry.FullText) == a.entry.FullText {
+			return true
+		}
+	}
+	return false
 }
 
 // shrink leaves the best failure in a.best, from its first moment on. Release ends the original replay.
@@ -138,8 +163,13 @@ func (s *shrinker) run(ctx context.Context) error {
 	if !fails {
 		return errFlaky
 	}
-	if s.takeKnown(ctx) {
+	earlier, isShrunk := s.knownFailure(ctx)
+	if isShrunk {
+		s.Improved(earlier.Cut())
 		return nil
+	}
+	if earlier != nil {
+		failure = *earlier
 	}
 	a := s.attempt
 	o, _ := a.entry.chosen()
@@ -164,23 +194,23 @@ func (s *shrinker) run(ctx context.Context) error {
 	return search.Shrink(ctx, s.follower(st), failure, s)
 }
 
-// takeKnown takes what an earlier run shrank this cause to, if that still fails.
-func (s *shrinker) takeKnown(ctx context.Context) bool {
+// knownFailure returns what an earlier run saved for this cause, if that is no longer and still fails.
+func (s *shrinker) knownFailure(ctx context.Context) (_ *search.Failure, isShrunk bool) {
 	t := s.attempt.entry.table
-	l, _ := t.readLedger() // the end of the run reports its error
-	i := slices.IndexFunc(l.Known, func(k knownFailure) bool { return k.Cause == headline(s.cause) })
-	if i < 0 || !l.Known[i].Shrunk || l.Known[i].Version != t.specVersion() || l.Known[i].Step > s.original.step() {
-		return false
+	all := t.earlier().Known
+	i := slices.IndexFunc(all, func(k knownFailure) bool { return k.Cause == headline(s.cause) })
+	if i < 0 || all[i].Version != t.specVersion() || all[i].Step > s.original.step() {
+		return nil, false
 	}
-	trace, err := itf.ReadFile(t.inFailures(l.Known[i].File))
+	trace, err := itf.ReadFile(t.inFailures(all[i].File))
 	if err != nil {
-		return false
+		return nil, false
 	}
 	state, fails := s.Fails(ctx, trace)
-	if fails {
-		s.Improved(search.Failure{Trace: trace, State: state}.Cut())
+	if !fails {
+		return nil, false
 	}
-	return fails
+	return &search.Failure{Trace: trace, State: state}, all[i].Shrunk
 }
 
 // Fails replays a candidate, and cleans up after it.
@@ -210,30 +240,4 @@ func (s *shrinker) Improved(best search.Failure) {
 	s.last.cut(best.Trace)
 	s.best = s.last
 	s.report(stoppedEarly)
-}
-
-// impatient leaves behind a candidate's handler that hangs, soon after its context has ended.
-type impatient struct {
-	Stage
-	ctx context.Context
-}
-
-func (i impatient) Intercept(f func()) *Raised {
-	const grace = 2 * time.Second
-	return i.Stage.Intercept(func() {
-		done := make(chan struct{})
-		go func() {
-			defer close(done)
-			f()
-		}()
-		select {
-		case <-done:
-			return
-		case <-i.ctx.Done():
-		}
-		select {
-		case <-done:
-		case <-time.After(grace):
-		}
-	})
 }

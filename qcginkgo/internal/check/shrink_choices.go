@@ -19,7 +19,8 @@ const asksPerRound = 2
 // forbidden, so if that is the cause, it is asked about a few that would shorten the failure.
 func (s *shrinker) journey() *search.Journey {
 	mayAsk := func(state int) bool {
-		isForbidden := errors.As(s.original.outcome.Divergence.Err, new(*core.ForbiddenChoice))
+		d := s.original.outcome.Divergence
+		isForbidden := d != nil && errors.As(d.Err, new(*core.ForbiddenChoice))
 		return isForbidden && state < s.best.state() && s.asked.Add(1) <= asksPerRound
 	}
 	return &search.Journey{Frugal: true, MayAsk: mayAsk}

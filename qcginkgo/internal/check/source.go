@@ -62,6 +62,8 @@ type Trace struct {
 	PassedOver string
 	// logs has the verdicts on recorded runs, which stand in place of a trace.
 	logs []judgedLog
+	// known is set if an earlier run saved the trace.
+	known *knownFailure
 	// firstHash is that of the trace that was loaded, if the application's choices have led to another.
 	firstHash string
 }

@@ -30,6 +30,8 @@ func (t *Table) noteStrays(r *record, names []string) {
 // stray is a handler's name that a spec lacks, with a hint at what was meant.
 type stray struct{ Name, Hint string }
 
+const strayComplaint = "%s: the handler at %s never runs, as the spec has no action %q%s; rename or remove it"
+
 // strayHandlers complains of each nested handler that none of the sources it serves has a use for.
 func (m *Model) strayHandlers(all records) (complaints []string) {
 	var judged []model.NestedAction
@@ -40,8 +42,7 @@ func (m *Model) strayHandlers(all records) (complaints []string) {
 			}
 			judged = append(judged, a)
 			if hint, isStray := m.judgeStray(a, all); isStray {
-				const complaint = "%s: the handler at %s never runs, as the spec has no action %q%s; rename or remove it"
-				complaints = append(complaints, fmt.Sprintf(complaint, m.Name, a.At, a.Name, hint))
+				complaints = append(complaints, fmt.Sprintf(strayComplaint, m.Name, a.At, a.Name, hint))
 			}
 		}
 	}

@@ -32,6 +32,8 @@ type Suite struct {
 	quint   *quint
 	claims  *claims
 	entries map[string]*Entry // by their full text
+	// committed has the absolute paths of the committed traces.
+	committed map[string]bool
 }
 
 // NewSuite returns a suite without models. It settles the environment that Quint
@@ -44,6 +46,8 @@ func NewSuite(host Host, config Config) *Suite {
 		quint:   newQuint(host, os.Environ()),
 		claims:  newClaims(config.Shared),
 		entries: map[string]*Entry{},
+
+		committed: map[string]bool{},
 	}
 }
 
@@ -95,6 +99,8 @@ type Table struct {
 	choices     choices
 	// driver is built on first use, when all the declarations are made.
 	driver func() *model.Driver
+	// earlier returns the ledger as the runs before this one left it.
+	earlier func() ledger
 }
 
 // AddTable adds a table with the source that open makes for it, and an entry for
@@ -102,6 +108,10 @@ type Table struct {
 func (m *Model) AddTable(t *Table, open func(*Table) (Source, error)) (err error) {
 	t.model, t.suite = m, m.suite
 	t.driver = sync.OnceValue(func() *model.Driver { return t.Scope.Driver(t.Settings) })
+	t.earlier = sync.OnceValue(func() ledger {
+		l, _ := t.readLedger() // the end of the run reports its error
+		return l
+	})
 	t.environment, err = readEnvironment()
 	if err != nil {
 		return err
@@ -146,6 +156,7 @@ type Entry struct {
 	source Source
 	kind   Kind
 	index  int // among the source's names
+	saves  saves
 	// chosen returns the same for every attempt, so that a retry has the same trace.
 	chosen func() (overrides, *lastFailure)
 }

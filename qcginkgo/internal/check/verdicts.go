@@ -41,6 +41,14 @@ func (r requirement) validate(tables []*Table) error {
 	if len(tables) == 0 {
 		return errors.New("There is no source of traces in this container, so no action could be taken.")
 	}
+	isReplayed := func(t *Table) bool {
+		_, isRecorded := t.source.(*logs)
+		return !isRecorded
+	}
+	if !slices.ContainsFunc(tables, isReplayed) {
+		return errors.New("RequireActions counts the steps that handlers take, and RecordedRuns calls none. " +
+			"Add another source, or remove it.")
+	}
 	var declared []string
 	for _, t := range tables {
 		for _, h := range t.driver().Actions {

@@ -59,7 +59,8 @@ func Traces(ctx context.Context, runner *quintexec.Runner, r Request) (*quintexe
 func (r Request) find(ctx context.Context, st *quintexec.Steerer, keep quintexec.Keep) (string, error) {
 	e := search.Exploration{Traces: r.Traces, MaxSteps: r.MaxSteps, Seed: r.Seed, Reaching: r.Reaching != ""}
 	e.Progress = func(done, planned, behaviours int) {
-		st.Doing(fmt.Sprintf("round %d of %d in exploring %s, after %d behaviours", done+1, planned, r.File, behaviours))
+		const doing = "round %d of %d in exploring %s, after %d behaviours"
+		st.Doing(fmt.Sprintf(doing, done+1, planned, r.File, behaviours))
 	}
 	findings, err := search.Explore(ctx, st, e, keep)
 	if err != nil {
