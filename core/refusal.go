@@ -76,7 +76,7 @@ func forbiddenStep(after *Step, call *itf.Call, h *Handler) Step {
 // refuse makes the forbidden call that is the turn's step, and records its failure.
 // It reports whether the call was made.
 func (t *turn) refuse(ctx context.Context) (tried bool) {
-	call, h := *t.step, t.step.handler
+	call, h := t.given(t.step), t.step.handler
 	t.in = h.Name
 	t.run.running(h)
 	exempt, err := h.Refuses.exempts(ctx, call)

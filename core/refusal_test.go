@@ -3,6 +3,7 @@ package core_test
 import (
 	"context"
 	"errors"
+	"reflect"
 
 	. "github.com/onsi/ginkgo/v2"
 	. "github.com/onsi/gomega"
@@ -22,7 +23,8 @@ var _ = Describe("a forbidden call", func() {
 			return nil, []error{1: errors.New("no"), 2: nil}[n]
 		}
 		d := script(reads("x", 0))
-		d.Actions = append(d.Actions, core.Handler{Name: "take", Do: take, Picks: []string{"n"}, Refuses: &core.Refusal{}})
+		h := core.Handler{Name: "take", Do: take, Picks: []string{"n"}, Refuses: &core.Refusal{}}
+		d.Actions = append(d.Actions, h)
 		t := trace("init { x: 0 }", "go { x: 0 }")
 		t.States[0].Refused = []itf.Call{{Name: "m::take", Args: args}}
 		result, _ := core.Replay(context.Background(), d, t)
@@ -44,6 +46,27 @@ var _ = Describe("a forbidden call", func() {
 
 	It("fails the trace if it is accepted", func() {
 		Expect(replay(arg("n", 2)).Cause()).To(Equal("a forbidden take is accepted"))
+	})
+
+	It("is decoded with the driver's codec, as any other call is", func() {
+		type job string
+		var tried []job
+		take := func(_ context.Context, step core.Step) (any, error) {
+			var id job
+			if err := step.Pick("id", &id); err != nil {
+				return nil, err
+			}
+			tried = append(tried, id)
+			return nil, errors.New("no")
+		}
+		d := script(reads("x", 0))
+		d.Actions = append(d.Actions, core.Handler{Name: "take", Do: take, Refuses: &core.Refusal{}})
+		named := func(v itf.Value) (any, error) { return job("job-" + v.String()), nil }
+		d.Codec.Translations = []itf.Translation{{Type: reflect.TypeFor[job](), FromSpec: named}}
+		t := trace("init { x: 0 }")
+		t.States[0].Refused = []itf.Call{{Name: "take", Args: []itf.Named{arg("id", 7)}}}
+		Expect(outcome(d, t)).To(Equal("pass"))
+		Expect(tried).To(Equal([]job{"job-7"}))
 	})
 
 	It("is not refused by a panic", func() {

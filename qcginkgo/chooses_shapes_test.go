@@ -54,7 +54,7 @@ var _ = fixture("choice shapes", func() {
 })
 
 var _ = describe("Chooses", needsQuint, func() {
-	It("follows choices in init, through an argument, between branches and in pairs, and keeps refusals true", func() {
+	It("follows choices in init, by an argument, between branches and in pairs, with true refusals", thorough, func() {
 		p := newProject("choice shapes")
 		spec, err := os.ReadFile("testdata/choices/cluster.qnt")
 		Expect(err).NotTo(HaveOccurred())
@@ -62,7 +62,6 @@ var _ = describe("Chooses", needsQuint, func() {
 		o := p.ginkgo()
 		Expect(o.code).To(BeZero())
 		Expect(o.output).To(MatchRegexp(`refused +crash \d+`))
-
 	})
 })
 

@@ -112,7 +112,7 @@ var _ = describe("Chooses", func() {
 		Expect(passed).To(ContainElements("first scripted fillTest", "last scripted fillTest"))
 	})
 
-	It("shrinks a forbidden fifth choice, and replays it with the choices that were made", needsQuint, func() {
+	It("shrinks a forbidden fifth choice, and replays it with the same choices", thorough, needsQuint, func() {
 		p := cacheProject("choices by policy").with("POLICY=ghost", "QUINT_SHRINK=2m")
 		o := p.ginkgo("--label-filter", "simulated", "--fail-fast")
 		expectGolden("choice-forbidden", o.spec("cache generated trace0").Failure.Message)

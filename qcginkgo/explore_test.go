@@ -110,7 +110,7 @@ var _ = describe("ExploredTraces", needsQuint, func() {
 		Expect(withoutQuint().with("QUINT_SEED=2").ginkgo().output).To(ContainSubstring("Quint is gone"))
 	})
 
-	It("takes every trace through the condition of Reaching, and on from there", func() {
+	It("takes every trace through the condition of Reaching, and on from there", thorough, func() {
 		Expect(p.with("SAFE=reaching").ginkgo().output).To(MatchRegexp(`traces +5 \(5 distinct\), 60 steps`))
 	})
 
@@ -148,7 +148,7 @@ var _ = describe("ExploredTraces", needsQuint, func() {
 			Expect(filepath.Glob(filepath.Join(p.dir, "testdata/failures/*-short.itf.json"))).To(HaveLen(1))
 		},
 			Entry("after a fault in Quint", "no result", "QUINT_GONE=1"),
-			Entry("when a candidate hangs", "the time of 4s was over", "SAFE=thief hangs", "QUINT_SHRINK=4s"),
+			Entry("when a candidate hangs", thorough, "the time of 4s was over", "SAFE=thief hangs", "QUINT_SHRINK=4s"),
 			Entry("after a timeout", "the run was stopped", "SAFE=thief hangs timeout"),
 		)
 	})
@@ -159,7 +159,7 @@ var _ = describe("ExploredTraces", needsQuint, func() {
 })
 
 var _ = describe("GeneratedTraces", needsQuint, func() {
-	It("shrinks a trace of plain Quint on which an assertion fails, and reports none of the candidates", func() {
+	It("shrinks a plain trace on which an assertion fails, and reports none of the candidates", thorough, func() {
 		o := newPurseProject("plain purse").with("QUINT_SHRINK=2m").ginkgo("--fail-fast")
 		failed := o.report.SpecReports.WithState(types.SpecStateFailed)
 		Expect(failed).To(HaveLen(1))

@@ -88,7 +88,7 @@ var _ = describe("focusing on a trace", func() {
 		Expect(p.ginkgo("--focus", "trace700").output).To(ContainSubstring("no model has a trace700"))
 	})
 
-	It("fails if the trace that failed exists only under QUINT_TRACES", needsQuint, func() {
+	It("fails if the trace that failed exists only under QUINT_TRACES", thorough, needsQuint, func() {
 		Expect(p.with("QUINT_TRACES=103", "PURSE_BUG=topUp").ginkgo("--seed", "5", "--focus", "wallet generated trace102").code).To(Equal(1))
 		o := p.ginkgo("--focus", "trace102")
 		Expect(o.code).To(Equal(1))
@@ -98,7 +98,7 @@ var _ = describe("focusing on a trace", func() {
 		Expect(p.ginkgo("--focus", "trace102").code).To(BeZero())
 	})
 
-	It("keeps the seed with which the spec itself failed, until that passes", needsQuint, func() {
+	It("keeps the seed with which the spec itself failed, until that passes", thorough, needsQuint, func() {
 		p := newProject("counter")
 		seed := func(state types.SpecState, args ...string) []string {
 			spec := p.ginkgo(append(args, "--focus", "trace0")...).spec("counter generated trace0")

@@ -182,7 +182,7 @@ var _ = describe("Ginkgo's modes", needsQuint, func() {
 		Expect(p.quintRuns()).To(HaveLen(2), "for the model that does: the head start, and once more")
 	})
 
-	It("explore new traces on each pass of --until-it-fails, however short", func() {
+	It("explore new traces on each pass of --until-it-fails, however short", thorough, func() {
 		const replayFirst = `[ -d "$PROJECT/first" ] || { "$REAL" "$@"; made=yes; }
 for word; do out=$(dirname -- "$word"); done
 if [ "$made" ]; then cp -R "$out" "$PROJECT/first"; else cp "$PROJECT/first"/* "$out"; fi`
@@ -208,7 +208,7 @@ if [ "$made" ]; then cp -R "$out" "$PROJECT/first"; else cp "$PROJECT/first"/* "
 		Expect(p.ginkgo().entries(types.SpecStatePassed)).To(HaveLen(50))
 	})
 
-	It("use the spec that each BeforeAll has written, whichever was left from before", func() {
+	It("use the spec that each BeforeAll has written, whichever was left from before", thorough, func() {
 		p := newProject("rewritten spec").with("QUINT_SEED=1")
 		for _, left := range []string{"n + 1", "n + 2"} {
 			p.write("counter.qnt", counterSpec(left))

@@ -64,7 +64,7 @@ var _ = describe("RecordedRuns", needsQuint, func() {
 		Expect(p.ginkgo("--focus", "good").code).To(BeZero())
 	})
 
-	It("judges the logs as they are when their entries run", func() {
+	It("judges the logs as they are when their entries run", thorough, func() {
 		p := newProject("recorded late")
 		p.write("old/b.jsonl", topUpLine)
 		o := p.ginkgo()

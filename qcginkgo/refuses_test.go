@@ -137,12 +137,12 @@ var _ = describe("Refuses", needsQuint, func() {
 		Expect(failure(p.with("DESK=overdraws saved", "QUINT_BIN=/no/quint").ginkgo())).To(HaveSuffix(body))
 	})
 
-	It("keeps the refusal that a later step's failure needs", func() {
+	It("keeps the refusal that a later step's failure needs", thorough, func() {
 		o := p.with("DESK=skips").ginkgo("--label-filter", "simulated", "--fail-fast")
 		expectGolden("refusal-hidden", failure(o))
 	})
 
-	It("tries an id that is gone, in explored traces too", func() {
+	It("tries an id that is gone, in explored traces too", thorough, func() {
 		o := p.with("DESK=repeats explored", "QUINT_SHRINK=off").ginkgo("--fail-fast")
 		Expect(failure(o)).To(MatchRegexp(`forbids serve\(ticket: \d\) here.*\n.*desk.qnt:27: waiting.oneOf\(\)`))
 	})

@@ -150,7 +150,7 @@ var _ = fixture("sources-seeded", func() {
 })
 
 var _ = describe("A ScriptedRun with a Seed of its own", needsQuint, func() {
-	It("has the same trace under the QUINT_SEED of its reproduce line", func() {
+	It("has the same trace under the QUINT_SEED of its reproduce line", thorough, func() {
 		p := sourcesProject("sources-seeded")
 		levels := func(env string) []int { return sourcesLevels(p.with(env).ginkgo(), "logged scripted twiceTest") }
 		Expect(levels("QUINT_SEED=7")).To(And(HaveLen(3), Equal(levels("QUINT_SEED="))))

@@ -131,7 +131,7 @@ var _ = describe("the summary", func() {
 		}
 	}, serialAndParallel)
 
-	It("says once that the backend fell back, serially and under -p", needsQuint, func() {
+	It("says once that the backend fell back, serially and under -p", thorough, needsQuint, func() {
 		p := newProject("two models").with("QUINT_BACKEND=", "QUINT_SEED=1").withQuintScript(
 			`case "$*" in *"--backend rust"*) echo "no evaluator here"; exit 1;; esac; exec "$REAL" "$@"`)
 		for _, mode := range []string{"--procs=1", "--procs=2"} {

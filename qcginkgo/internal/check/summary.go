@@ -148,3 +148,13 @@ func plural(n int, noun string) string {
 	}
 	return fmt.Sprintf("%d %ss", n, noun)
 }
+
+func listCounts(counts map[string]int) string {
+	var texts []string
+	for _, name := range slices.Sorted(maps.Keys(counts)) {
+		if counts[name] > 0 {
+			texts = append(texts, fmt.Sprintf("%s %d", name, counts[name]))
+		}
+	}
+	return strings.Join(texts, ", ")
+}

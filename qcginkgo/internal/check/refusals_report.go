@@ -1,0 +1,87 @@
+package check
+
+// This file counts the forbidden calls that were tried, for the summary and for RequireActions.
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/report"
+)
+
+// refusalTally counts an attempt's forbidden calls by action.
+type refusalTally struct {
+	Refused, Untried map[string]int `json:",omitempty"`
+}
+
+func tallyRefusals(result core.Result) (t refusalTally) {
+	if result.Refused == nil && result.Untried == nil {
+		return t
+	}
+	t = refusalTally{map[string]int{}, map[string]int{}}
+	for _, call := range result.Refused {
+		t.Refused[call.Action]++
+	}
+	for _, name := range result.Untried {
+		t.Untried[cmp.Or(name, "(no call)")]++
+	}
+	return t
+}
+
+// refusalCounts counts the forbidden calls that some records refused, for each action that has Refuses.
+func refusalCounts(some []record) map[string]int {
+	counts := map[string]int{}
+	for _, r := range some {
+		for _, h := range r.entry.table.driver().Actions {
+			if h.Refuses != nil && r.Hash != "" {
+				counts[h.Name] += r.Refusals.Refused[h.Name]
+			}
+		}
+	}
+	return counts
+}
+
+// neverForbidden returns the actions with Refuses for which the records had no forbidden call.
+func neverForbidden(some []record) []string {
+	counts := refusalCounts(some)
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(name string) bool { return counts[name] > 0 })
+}
+
+func (s summary) refusalRows() []report.Row {
+	untried := map[string]int{}
+	for _, r := range s.records {
+		for name, n := range r.Refusals.Untried {
+			untried[name] += n
+		}
+	}
+	rows := []report.Row{{Label: "refused", Text: listCounts(refusalCounts(s.records))}}
+	if s.groups == nil { // a failure cuts a trace short
+		rows = append(rows, report.Row{Label: "never forbidden", Text: strings.Join(neverForbidden(s.records), ", ")})
+	}
+	if len(untried) > 0 {
+		const advice = "; a forbidden call needs a handler that has Refuses and takes just its arguments"
+		rows = append(rows, report.Row{Label: "not tried", Text: listCounts(untried) + advice})
+	}
+	return rows
+}
+
+// unforbiddenActions complains of each required action that has Refuses and was never forbidden.
+func (m *Model) unforbiddenActions(all records) (complaints []string) {
+	for _, r := range m.required {
+		tables := m.TablesWithin(r.scope)
+		ran := all.of(tables...)
+		isUnasked := func(name string) bool { return len(r.names) > 0 && !slices.Contains(r.names, name) }
+		missed := slices.DeleteFunc(neverForbidden(ran), isUnasked)
+		if len(missed) > 0 && all.complete(tables...) && !anyFailed(ran) {
+			const complaint = "%s: no trace had a forbidden call of %s, " +
+				"which Refuses and RequireActions at %s ask for; " +
+				"raise the number of traces or MaxSteps, record with --refuses, or leave out Refuses if it has no guard"
+			complaints = append(complaints, fmt.Sprintf(complaint, m.Name, strings.Join(missed, ", "), r.call.At))
+		}
+	}
+	return complaints
+}
