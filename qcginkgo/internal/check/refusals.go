@@ -62,4 +62,3 @@ func (a *Attempt) quoteGuards(ctx context.Context, outcome Outcome) {
 		forbidden.Guard = quotes[forbidden.Guard.Node]
 	}
 }
-
