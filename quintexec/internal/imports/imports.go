@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // File is one file of a spec.
@@ -26,7 +27,7 @@ func Read(path string) ([]File, error) {
 	}
 	files, seen := []File{{path, text}}, map[string]bool{path: true}
 	for i := 0; i < len(files); i++ {
-		for _, name := range Scan(files[i].Text) {
+		for _, name := range files[i].imports() {
 			path := filepath.Join(filepath.Dir(files[i].Path), name+".qnt")
 			if seen[path] {
 				continue
@@ -40,6 +41,25 @@ func Read(path string) ([]File, error) {
 		}
 	}
 	return files, nil
+}
+
+// scanned is a text, and what it imports.
+type scanned struct {
+	text  []byte
+	paths []string
+}
+
+// lastScans has a scanned for each path. Every entry of a suite reads its spec, and scanning is the slow part.
+var lastScans sync.Map
+
+func (f File) imports() []string {
+	stored, _ := lastScans.Load(f.Path)
+	last, _ := stored.(scanned)
+	if !bytes.Equal(last.text, f.Text) {
+		last = scanned{f.Text, Scan(f.Text)}
+		lastScans.Store(f.Path, last)
+	}
+	return last.paths
 }
 
 // tokens matches comments, a #! line, strings, words and any other character.

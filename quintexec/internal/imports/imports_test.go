@@ -73,3 +73,16 @@ func TestReadEndsOnACycleAndListsWhatIsMissing(t *testing.T) {
 		t.Errorf("Read = %q, %v; want a, b, and gone without text", files, err)
 	}
 }
+
+func TestReadSeesEachEditOfAnImport(t *testing.T) {
+	file := filepath.Join(t.TempDir(), "a.qnt")
+	for _, name := range []string{"b", "b", "c"} {
+		if err := os.WriteFile(file, []byte(`from "`+name+`"`), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		files, err := imports.Read(file)
+		if err != nil || len(files) != 2 || filepath.Base(files[1].Path) != name+".qnt" {
+			t.Errorf("Read gave %q and %v for an import of %s", files, err, name)
+		}
+	}
+}
