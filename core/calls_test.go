@@ -75,8 +75,9 @@ func TestWhichHandlersRun(t *testing.T) {
 		trace          *itf.Trace
 		handlers, want string
 	}{
-		"the label alone":         {one(call("step", call("outer", call("*a")), call("b"))), "outer a b", "a v=9 0>1"},
-		"else the outermost":      {one(call("*step", call("a", call("c")), call("b"))), "a b c", "a v=9 0>1; b v=9 0>1"},
+		"the label alone": {one(call("step", call("outer", call("*a")), call("b"))), "outer a b", "a v=9 0>1"},
+		"else the outermost": {one(call("*step", call("a", call("c")), call("b"))), "a b c",
+			"a v=9 0>1; b v=9 0>1"},
 		"the longer name":         {one(call("m::L::a"), call("m::R::a")), "a L::a ::a", "L::a v=9 0>1; a v=9 0>1"},
 		"a branch":                {one(call("step ?v=3", call("step#2"))), "step#2", "step#2 v=3 0>1"},
 		"one for several states":  {rinsing, "rinse fill drain", "rinse v=1 0>4; fill v=2 4>6"},
@@ -194,7 +195,8 @@ func TestResultsOfSeveralCalls(t *testing.T) {
 
 func TestNeedsCalls(t *testing.T) {
 	g := NewWithT(t)
-	d := &core.Driver{Actions: []core.Handler{{Name: "a", Picks: []string{"txID"}}, {Name: "b", Picks: []string{"arg"}}}}
+	d := &core.Driver{Actions: []core.Handler{{Name: "a", Picks: []string{"txID"}},
+		{Name: "b", Picks: []string{"arg"}}}}
 	picks := []string{"tx_id"}
 	g.Expect(d.NeedsCalls([]string{"a"}, picks)).To(BeFalse())
 	for _, label := range []string{"", "b", "c"} {

@@ -22,12 +22,14 @@ func TestOrderOfCalls(t *testing.T) {
 	note := func(name string) core.Handler {
 		return core.Handler{Name: name, Do: func(context.Context, core.Step) (any, error) { calls = append(calls, name); return nil, nil }}
 	}
-	d := &core.Driver{Init: note("init"), Halt: note("halt"), AfterStep: note("after"), Actions: []core.Handler{note("go"), note("idle")},
+	d := &core.Driver{Init: note("init"), Halt: note("halt"), AfterStep: note("after"),
+		Actions: []core.Handler{note("go"), note("idle")},
 		Readers: []core.Reader{{Path: "n", Read: func(context.Context) (any, error) { calls = append(calls, "read"); return len(calls)/3 - 1, nil }}}}
 	result, err := core.Replay(t.Context(), d, counting)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(calls).To(Equal([]string{"init", "after", "read", "go", "after", "read", "go", "after", "read", "halt"}))
-	g.Expect(result).To(And(HaveField("Agreed", 3), HaveField("Divergence", BeNil()), HaveField("Coverage()", map[string]int{"go": 2})))
+	g.Expect(result).To(
+		And(HaveField("Agreed", 3), HaveField("Divergence", BeNil()), HaveField("Coverage()", map[string]int{"go": 2})))
 }
 
 func TestHalt(t *testing.T) {
@@ -85,7 +87,8 @@ func TestSettle(t *testing.T) {
 				d := &core.Driver{Init: core.Handler{Do: nothing}, Settle: time.Second, Hold: 100 * time.Millisecond,
 					Readers: []core.Reader{{Path: "n", Read: func(context.Context) (any, error) { return c.value(time.Since(start)) }}}}
 				g.Expect(outcome(d, trace(`{ n: 1 }`))).To(Equal(c.want))
-				g.Expect(time.Since(start)).To(BeNumerically("~", c.took+20*time.Millisecond, 20*time.Millisecond), "on the bubble's fake clock")
+				g.Expect(time.Since(start)).To(
+					BeNumerically("~", c.took+20*time.Millisecond, 20*time.Millisecond), "on the bubble's fake clock")
 			})
 		})
 	}
@@ -105,13 +108,16 @@ func TestActionsAndPicksFromState(t *testing.T) {
 		return all
 	}
 	g := NewWithT(t)
-	g.Expect(labels(core.View{ActionPath: "a"}, `{ a: Start }`, `{ a: Tick }`, `{ a: Put({ k: Some(1) }) }`, `{ a: Drop("k") }`)).
+	g.Expect(labels(core.View{ActionPath: "a"}, `{ a: Start }`, `{ a: Tick }`, `{ a: Put({ k: Some(1) }) }`,
+		`{ a: Drop("k") }`)).
 		To(Equal([]string{"init", "Tick", "Put k=Some(1)", `Drop value="k"`}))
-	g.Expect(labels(core.View{ActionPath: "a", NondetPath: "p"}, `{ a: "", p: { n: 0 } }`, `{ a: "add", p: { n: 2 } }`)).
+	g.Expect(labels(core.View{ActionPath: "a", NondetPath: "p"}, `{ a: "", p: { n: 0 } }`,
+		`{ a: "add", p: { n: 2 } }`)).
 		To(Equal([]string{"init n=0", "add n=2"}))
 	last := func(s core.Step) (string, itf.Picks, error) {
 		event := s.After.Vars.Field("log").At(s.Before.Vars.Field("log").Len())
 		return event.Tag(), itf.NewPicks(event.Payload()), nil
 	}
-	g.Expect(labels(core.View{ActionFrom: last}, `{ log: [] }`, `{ log: [Add({ n: 1 })] }`)).To(Equal([]string{"init", "Add n=1"}))
+	g.Expect(labels(core.View{ActionFrom: last}, `{ log: [] }`, `{ log: [Add({ n: 1 })] }`)).To(
+		Equal([]string{"init", "Add n=1"}))
 }

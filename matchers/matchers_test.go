@@ -20,7 +20,8 @@ import (
 
 // expectGolden compares text with a file, which UPDATE_GOLDEN=1 rewrites.
 func expectGolden(t *testing.T, text string) {
-	g, file := NewWithT(t), filepath.Join("testdata", strings.ReplaceAll(strings.TrimPrefix(t.Name(), "Test"), "/", "-")+".txt")
+	g, file := NewWithT(t),
+		filepath.Join("testdata", strings.ReplaceAll(strings.TrimPrefix(t.Name(), "Test"), "/", "-")+".txt")
 	text = regexp.MustCompile(`\.go:\d+ \S+`).ReplaceAllString(text, ".go:N function") + "\n"
 	if os.Getenv("UPDATE_GOLDEN") != "" {
 		g.Expect(os.WriteFile(file, []byte(text), 0o666)).To(Succeed())
@@ -82,7 +83,8 @@ func TestConformTo(t *testing.T) {
 	good, bad := parse(t, add("init", 0, 0), add("add", 2, 2)), parse(t, add("init", 0, 0), add("add", 3, 2))
 	g.Expect(counter(nil)).To(matchers.ConformTo(good))
 	g.Expect(*counter(nil)).NotTo(matchers.ConformTo(bad))
-	g.Expect(failure(Not(matchers.ConformTo(good)), counter(nil))).To(Equal("the application was expected to diverge, and agreed with all 2 states"))
+	g.Expect(failure(Not(matchers.ConformTo(good)), counter(nil))).To(
+		Equal("the application was expected to diverge, and agreed with all 2 states"))
 
 	run := core.NewRun(counter(nil))
 	run.Load(bad)
@@ -160,7 +162,8 @@ func TestBrokenSetUp(t *testing.T) {
 		"read-and-ignored": {core.ErrDuplicate, func(d *core.Driver) { d.Ignore = []string{"n"} }, plain},
 		"choreo-as-is":     {core.ErrUnknownAction, nil, choreo},
 		"choreo-unlifted":  {core.ErrPath, viewing(core.View{ActionPath: "extensions.actionTaken"}), choreo},
-		"choreo-twice":     {core.ErrPath, viewing(core.View{StatePath: "s", ActionPath: "s.extensions.actionTaken"}), choreo},
+		"choreo-twice": {core.ErrPath, viewing(core.View{StatePath: "s", ActionPath: "s.extensions.actionTaken"}),
+			choreo},
 		"action-path-typo": {core.ErrPath, viewing(core.View{StatePath: "s", ActionPath: "extensions.action"}), choreo},
 		"action-path-kind": {core.ErrPath, viewing(core.View{ActionPath: "n"}), plain},
 		"nondet-path-kind": {core.ErrPath, viewing(core.View{NondetPath: "n"}), plain},
@@ -182,10 +185,12 @@ func TestValues(t *testing.T) {
 		log   []int
 		text  string
 	}
-	right := app{[]int{10, 2, 1}, map[[2]any]string{{"a", 1}: "x", {"b", 2}: "y"}, []int{1, 2}, strings.Repeat("long ", 100)}
+	right := app{[]int{10, 2, 1}, map[[2]any]string{{"a", 1}: "x", {"b", 2}: "y"}, []int{1, 2},
+		strings.Repeat("long ", 100)}
 	NewWithT(t).Expect(right).To(And(matchers.MatchSpecState(state), matchers.MatchSpecValue(state.Vars)))
 
-	wrong := app{[]int{2, 2, 3, 10}, map[[2]any]string{{"a", 1}: "z", {"c", 3}: "y"}, []int{1}, strings.Repeat("long ", 99) + "wide"}
+	wrong := app{[]int{2, 2, 3, 10}, map[[2]any]string{{"a", 1}: "z", {"c", 3}: "y"}, []int{1},
+		strings.Repeat("long ", 99) + "wide"}
 	t.Run("state", func(t *testing.T) { expectGolden(t, failure(matchers.MatchSpecState(state), wrong)) })
 	t.Run("folded", func(t *testing.T) {
 		expectGolden(t, failure(matchers.MatchSpecValue(state.Vars.Field("log")), make([]int, 5000)))

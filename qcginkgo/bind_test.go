@@ -59,8 +59,10 @@ var _ = dslCases("handlers", func() {
 	counting("contexts and the step, anywhere", func(n *int) any {
 		return func(step Step, ctx context.Context, by int, spec SpecContext) {
 			var before, after, picked int
-			Expect(errors.Join(step.Before.Decode("n", &before), step.After.Decode("n", &after), step.Pick("by", &picked), ctx.Err())).To(Succeed())
-			Expect([]any{step.Index, step.Action, before, after, picked}).To(Equal([]any{by - 1, "add", *n, *n + by, by}))
+			Expect(errors.Join(step.Before.Decode("n", &before), step.After.Decode("n", &after),
+				step.Pick("by", &picked), ctx.Err())).To(Succeed())
+			Expect([]any{step.Index, step.Action, before, after, picked}).To(
+				Equal([]any{by - 1, "add", *n, *n + by, by}))
 			Expect(spec.SpecReport().LeafNodeText).To(Equal("t.itf.json"))
 			*n += by
 		}

@@ -244,7 +244,8 @@ var _ = fixture("dsl-decorators", func() {
 		BeforeAll(func() { ready = true })
 		dslAdder()
 		Halt(func() { Expect(ready).To(BeTrue()) })
-	}, Ordered, ContinueOnFailure, NodeTimeout(time.Minute), GracePeriod(time.Minute), PollProgressAfter(time.Minute), PollProgressInterval(time.Minute))
+	}, Ordered, ContinueOnFailure, NodeTimeout(time.Minute), GracePeriod(time.Minute), PollProgressAfter(time.Minute),
+		PollProgressInterval(time.Minute))
 	dslModel("wrapped", dslCounting, func() {
 		n := dslCounter()
 		Action("add", func(ctx SpecContext, by int) { *n += by * ctx.Value(dslCount{}).(int) })
@@ -298,7 +299,8 @@ var _ = describe("DSL: Ginkgo", func() {
 
 	It("takes decorators on models and sources, and labels each entry", func() {
 		o := dslRun("dsl-decorators")
-		Expect(o.entries(types.SpecStatePassed)).To(ConsistOf("labelled inner"+entry, "flaky"+entry, "ordered"+entry, "wrapped"+entry))
+		Expect(o.entries(types.SpecStatePassed)).To(
+			ConsistOf("labelled inner"+entry, "flaky"+entry, "ordered"+entry, "wrapped"+entry))
 		Expect(o.entries(types.SpecStatePending)).To(ContainElements("pending"+entry, "labelled pending"+entry))
 		Expect(o.spec("flaky" + entry).NumAttempts).To(Equal(2))
 		Expect(o.spec("labelled inner" + entry).IsSerial).To(BeTrue())
@@ -318,7 +320,8 @@ var _ = describe("DSL: Ginkgo", func() {
 		o := dslRun("dsl-lifecycle")
 		Expect(o.entries(types.SpecStatePassed)).To(ConsistOf("nothing" + entry))
 		for broken, events := range dslEvents {
-			Expect(o.spec(broken+entry).ReportEntries).To(dslHaveEntry("events", "BeforeEach Init "+events+"AfterEach DeferCleanup"), broken)
+			Expect(o.spec(broken+entry).ReportEntries).To(
+				dslHaveEntry("events", "BeforeEach Init "+events+"AfterEach DeferCleanup"), broken)
 		}
 	})
 
@@ -337,11 +340,13 @@ var _ = describe("DSL: Ginkgo", func() {
 	It("accepts the declarations of the documentation's examples", func() {
 		o := dslRun("dsl-examples", "-ginkgo.dry-run")
 		Expect(o.code).To(BeZero())
-		Expect(o.entries(types.SpecStatePassed)).To(ContainElements("store generated trace0", "jobs generated trace0", "annotated generated trace0"))
+		Expect(o.entries(types.SpecStatePassed)).To(
+			ContainElements("store generated trace0", "jobs generated trace0", "annotated generated trace0"))
 	})
 
 	It("exports no name that ginkgo or gomega does", func() {
-		dirs, err := exec.Command("go", "list", "-find", "-f", "{{.Dir}}", ".", "github.com/onsi/ginkgo/v2", "github.com/onsi/gomega").Output()
+		dirs, err := exec.Command("go", "list", "-find", "-f", "{{.Dir}}", ".", "github.com/onsi/ginkgo/v2",
+			"github.com/onsi/gomega").Output()
 		Expect(err).NotTo(HaveOccurred())
 		owners := map[string]string{}
 		for dir := range strings.SplitSeq(strings.TrimSpace(string(dirs)), "\n") {
@@ -358,6 +363,7 @@ var _ = describe("DSL: Ginkgo", func() {
 				}
 			}
 		}
-		Expect(owners).To(And(HaveKeyWithValue("State", "qcginkgo"), HaveKeyWithValue("Entry", "ginkgo"), HaveKeyWithValue("Equal", "gomega")))
+		Expect(owners).To(And(HaveKeyWithValue("State", "qcginkgo"), HaveKeyWithValue("Entry", "ginkgo"),
+			HaveKeyWithValue("Equal", "gomega")))
 	})
 })

@@ -25,9 +25,11 @@ func dslRun(fixture string, args ...string) outcome {
 	Expect(err).NotTo(HaveOccurred())
 	scratch := GinkgoT().TempDir()
 	report := filepath.Join(scratch, "report.json")
-	cmd := exec.Command(self, append([]string{"-test.run=TestQcginkgo", "-ginkgo.no-color", "-ginkgo.json-report=" + report}, args...)...)
+	cmd := exec.Command(self,
+		append([]string{"-test.run=TestQcginkgo", "-ginkgo.no-color", "-ginkgo.json-report=" + report}, args...)...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), regexp.MustCompile(`^(QUINT|GINKGO)_`).MatchString)
-	cmd.Env = append(cmd.Env, "FIXTURE="+fixture, "DSL_SCRATCH="+scratch, "QUINT_CACHE="+scratch, "GORACE=atexit_sleep_ms=0")
+	cmd.Env = append(cmd.Env, "FIXTURE="+fixture, "DSL_SCRATCH="+scratch, "QUINT_CACHE="+scratch,
+		"GORACE=atexit_sleep_ms=0")
 	output, _ := cmd.CombinedOutput()
 	Expect(cmd.ProcessState).NotTo(BeNil())
 	GinkgoWriter.Printf("%s", output)
@@ -146,7 +148,8 @@ func dslRefusals(name string, inModel bool, bodies ...func()) bool { //nolint:un
 				line, _ := strconv.Atoi(match[3])
 				file := match[2]
 				code := strings.TrimSpace(types.CodeLocation{FileName: file, LineNumber: line}.ContentsOfLine())
-				errors = append(errors, fmt.Sprintf("%s\n%s\n%s:%d\n  %s", match[1], code, file, line, strings.Join(strings.Fields(match[4]), " ")))
+				errors = append(errors, fmt.Sprintf("%s\n%s\n%s:%d\n  %s", match[1], code, file, line,
+					strings.Join(strings.Fields(match[4]), " ")))
 			}
 			expectGolden("dsl/"+name, strings.Join(errors, "\n\n"))
 		})

@@ -69,7 +69,8 @@ var _ = describe("ExploredTraces", needsQuint, func() {
 	BeforeEach(func() {
 		p = newProject("safe").with("QUINT_CACHE=" + purseCache())
 		script := filepath.Join(purseCache(), "quint.sh") // the same for all, as the cache goes by Quint's identity
-		p = p.withQuintScript(`[ -n "$QUINT_GONE" ] && { echo "Quint is gone" >&2; exit 1; }` + "\n" + `exec "$REAL" "$@"`)
+		p = p.withQuintScript(
+			`[ -n "$QUINT_GONE" ] && { echo "Quint is gone" >&2; exit 1; }` + "\n" + `exec "$REAL" "$@"`)
 		Expect(os.MkdirAll(purseCache(), 0o777)).To(Succeed())
 		_ = os.Link(filepath.Join(p.dir, "quint.sh"), script) // another test may have been first
 		p = p.with("QUINT_BIN=" + script)
@@ -119,7 +120,8 @@ var _ = describe("ExploredTraces", needsQuint, func() {
 
 		It("and shrinks it once, also under -p, to a trace that later runs replay without Quint", func() {
 			failure := explained(p.ginkgo("-p"))
-			expectGolden("failure-shrunk", regexp.MustCompile(`(from step |trace)\d+`).ReplaceAllString(failure, "${1}N"))
+			expectGolden("failure-shrunk",
+				regexp.MustCompile(`(from step |trace)\d+`).ReplaceAllString(failure, "${1}N"))
 			files, err := filepath.Glob(filepath.Join(p.dir, "testdata/failures/*-short.itf.json"))
 			Expect(files, err).To(HaveLen(1))
 			Expect(itf.ReadFile(files[0])).To(HaveField("States", HaveLen(5)))
@@ -127,7 +129,8 @@ var _ = describe("ExploredTraces", needsQuint, func() {
 			Expect(string(page), err).To(ContainSubstring("at step 4 of 4"))
 
 			next := withoutQuint().ginkgo()
-			Expect(next.spec("safe explored saved: coins differs after enter").Failure.Message).To(ContainSubstring("at step 4 of 4"))
+			Expect(next.spec("safe explored saved: coins differs after enter").Failure.Message).To(
+				ContainSubstring("at step 4 of 4"))
 			focus := regexp.MustCompile(`--focus '(.*)'`).FindStringSubmatch(failure)[1]
 			Expect(explained(withoutQuint().ginkgo("--focus", focus))).To(ContainSubstring("at step 4 of 4"))
 		})
@@ -154,7 +157,8 @@ var _ = describe("ExploredTraces", needsQuint, func() {
 	})
 
 	It("refuses a QUINT_SHRINK that is no time", func() {
-		Expect(p.with("QUINT_SHRINK=30").ginkgo().output).To(ContainSubstring(`QUINT_SHRINK is "30"; it must be a time`))
+		Expect(p.with("QUINT_SHRINK=30").ginkgo().output).To(
+			ContainSubstring(`QUINT_SHRINK is "30"; it must be a time`))
 	})
 })
 
@@ -163,7 +167,8 @@ var _ = describe("GeneratedTraces", needsQuint, func() {
 		o := newPurseProject("plain purse").with("QUINT_SHRINK=2m").ginkgo("--fail-fast")
 		failed := o.report.SpecReports.WithState(types.SpecStateFailed)
 		Expect(failed).To(HaveLen(1))
-		Expect(failed[0].Failure.Message).To(MatchRegexp(`(?s)at step 2 of 2.*topUp\(.*amount: 1\).*pay\(.*amount: 1\)`))
+		Expect(failed[0].Failure.Message).To(
+			MatchRegexp(`(?s)at step 2 of 2.*topUp\(.*amount: 1\).*pay\(.*amount: 1\)`))
 		Expect(len(failed[0].ReportEntries)).To(BeNumerically("<", 10))
 	})
 })

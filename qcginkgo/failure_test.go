@@ -127,7 +127,8 @@ var _ = describe("a failed trace", Ordered, ContinueOnFailure, needsQuint, func(
 		for _, kind := range []string{"mismatch", "error", "panic"} {
 			at := o.spec(kind + " generated trace7").Failure.Location
 			Expect(at.FileName).To(HaveSuffix("failure_test.go"))
-			Expect(at.ContentsOfLine()).To(Or(BeEmpty(), ContainSubstring(`Action("pay"`)), "it is empty under -trimpath")
+			Expect(at.ContentsOfLine()).To(
+				Or(BeEmpty(), ContainSubstring(`Action("pay"`)), "it is empty under -trimpath")
 		}
 	})
 
@@ -145,7 +146,8 @@ var _ = describe("a failed trace", Ordered, ContinueOnFailure, needsQuint, func(
 
 	It("names the step in flight in the progress report of a timeout", func() {
 		Expect(o.spec("hang generated trace7").Failure.ProgressReport.AdditionalReports).To(ConsistOf(
-			MatchRegexp(`hang \(trace7, seed 1\) is at step \d+ of 20: pay\(owner: "\w+", payee: "\w+", amount: \d+\)`)))
+			MatchRegexp(
+				`hang \(trace7, seed 1\) is at step \d+ of 20: pay\(owner: "\w+", payee: "\w+", amount: \d+\)`)))
 	})
 
 	It("is not one that a handler skips", func() {
@@ -168,7 +170,8 @@ var _ = describe("the failures folder", needsQuint, func() {
 		o = p.with("PURSE_FAILURES="+dir).ginkgo("--focus", "trace7")
 		message = o.spec("wallet generated trace7").Failure.Message
 		Expect(o.code).To(Equal(1))
-		Expect(message).To(MatchRegexp(`^wallet diverged from wallet.qnt at step \d+ of 20 (?s:.*)funds\[(?s:.*)reproduce `))
+		Expect(message).To(
+			MatchRegexp(`^wallet diverged from wallet.qnt at step \d+ of 20 (?s:.*)funds\[(?s:.*)reproduce `))
 		Expect(o.summaryOf("wallet")).To(ContainSubstring("funds[*] differs after pay"))
 		return o, message
 	}
@@ -220,7 +223,8 @@ var _ = describe("a damaged committed file", func() {
 			{"empty", ""},
 			{"truncated", good[:700]},
 			{"conflicted", "<<<<<<< HEAD\n" + good + "\n=======\n" + good + "\n>>>>>>> theirs\n"},
-			{"pointer", "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("ab", 32) + "\nsize 9000\n"},
+			{"pointer",
+				"version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("ab", 32) + "\nsize 9000\n"},
 			{"malformed", strings.Replace(good, `{"#bigint":"0"}`, `{"#bigint":"zero"}`, 1)},
 		}
 		for _, file := range damaged {
@@ -230,7 +234,8 @@ var _ = describe("a damaged committed file", func() {
 
 		o := p.ginkgo("--label-filter", "committed")
 		Expect(o.code).To(Equal(1))
-		Expect(o.entries(types.SpecStatePassed)).To(ContainElements("wallet committed wallet.itf.json", "wallet committed wallet-windows.itf.json"))
+		Expect(o.entries(types.SpecStatePassed)).To(
+			ContainElements("wallet committed wallet.itf.json", "wallet committed wallet-windows.itf.json"))
 		Expect(o.entries(types.SpecStateFailureStates)).To(HaveLen(len(damaged)))
 		var messages []string
 		for _, file := range damaged {
@@ -268,7 +273,8 @@ var _ = describe("the environment", func() {
 
 	It("scales a run, and is carried by the reproduce line", needsQuint, func() {
 		p := newProject("purse").withGinkgoInPath().with("PURSE_BUG=topUp decline")
-		o := p.with("QUINT_SEED=0xFFFFFFFFFFFFFFFF", "QUINT_TRACES=60", "QUINT_MAX_STEPS=3", "QUINT_MAX_SAMPLES=70").ginkgo("--label-filter", "generated")
+		o := p.with("QUINT_SEED=0xFFFFFFFFFFFFFFFF", "QUINT_TRACES=60", "QUINT_MAX_STEPS=3",
+			"QUINT_MAX_SAMPLES=70").ginkgo("--label-filter", "generated")
 		Expect(o.entries(anyEnd)).To(ConsistOf(walletTraces(60)))
 		message := o.spec("wallet generated trace59").Failure.Message
 		const headline = "at step 1 of 3 (trace59, seed 18446744073709551615)"
@@ -281,7 +287,8 @@ var _ = describe("the environment", func() {
 		var p *project
 		BeforeEach(func() {
 			empty := GinkgoT().TempDir()
-			p = newProject("purse").with("PATH="+empty, "HOME="+empty, "XDG_CACHE_HOME="+empty, "QUINT_BIN=", "QUINT_SEED=1")
+			p = newProject("purse").with("PATH="+empty, "HOME="+empty, "XDG_CACHE_HOME="+empty, "QUINT_BIN=",
+				"QUINT_SEED=1")
 		})
 
 		It("passes the committed traces", func() {

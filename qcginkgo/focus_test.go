@@ -26,7 +26,8 @@ var _ = fixture("focus", func() {
 
 var hostileNames = []string{
 	"wallet", "big wallet", "Wallet", "big-wallet", "../../escape", "/etc/wallet", "-run=x", "кошелёк 財布",
-	`it's "$(touch pwned)" ; & ` + "`touch pwned`", `a|b (c) [d]* ^\e$ {{red}} trace7|`, "two\nlines\t\x1b[31m", strings.Repeat("long ", 80),
+	`it's "$(touch pwned)" ; & ` + "`touch pwned`", `a|b (c) [d]* ^\e$ {{red}} trace7|`, "two\nlines\t\x1b[31m",
+	strings.Repeat("long ", 80),
 }
 
 var _ = fixture("hostile names", func() {
@@ -60,20 +61,26 @@ var _ = describe("focusing on a trace", func() {
 		o := p.ginkgo(append(args, "--dry-run", "--skip", "purse")...)
 		Expect(o.entries(anyEnd)).To(ConsistOf(want))
 	},
-		Entry("alternatives that start alike", []string{"wallet generated trace2", "wallet generated trace20", "wallet generated trace21"},
+		Entry("alternatives that start alike",
+			[]string{"wallet generated trace2", "wallet generated trace20", "wallet generated trace21"},
 			"--focus", "trace2|trace2[01]"),
-		Entry("a committed file that is named like the trace", []string{seventh, "wallet committed wallet-seed1-trace7.itf.json"},
+		Entry("a committed file that is named like the trace",
+			[]string{seventh, "wallet committed wallet-seed1-trace7.itf.json"},
 			"--focus", "trace7"),
-		Entry("alternatives", []string{"wallet generated trace1", "wallet generated trace10"}, "--focus", "trace10|trace1"),
-		Entry("what another pattern asks for", []string{"wallet generated trace2", "wallet generated trace20", "wallet generated trace21"},
+		Entry("alternatives", []string{"wallet generated trace1", "wallet generated trace10"}, "--focus",
+			"trace10|trace1"),
+		Entry("what another pattern asks for",
+			[]string{"wallet generated trace2", "wallet generated trace20", "wallet generated trace21"},
 			"--focus", "trace2", "--focus", "trace2[01]"),
-		Entry("a committed file by its name", []string{"wallet committed wallet-seed1-trace7.itf.json"}, "--focus", "seed1-trace7"),
+		Entry("a committed file by its name", []string{"wallet committed wallet-seed1-trace7.itf.json"}, "--focus",
+			"seed1-trace7"),
 	)
 
 	It("never changes an entry's name or place", func() {
 		all := p.ginkgo("--dry-run")
 		for _, flag := range []string{"--focus", "--skip"} {
-			Expect(all.entries(anyEnd)).To(ContainElements(p.ginkgo("--dry-run", flag, "trace7").entries(anyEnd | types.SpecStateSkipped)))
+			Expect(all.entries(anyEnd)).To(
+				ContainElements(p.ginkgo("--dry-run", flag, "trace7").entries(anyEnd | types.SpecStateSkipped)))
 		}
 		Expect(all.spec(seventh).LeafNodeLocation).To(Equal(all.spec("wallet generated trace100").LeafNodeLocation))
 	})
@@ -89,10 +96,12 @@ var _ = describe("focusing on a trace", func() {
 	})
 
 	It("fails if the trace that failed exists only under QUINT_TRACES", thorough, needsQuint, func() {
-		Expect(p.with("QUINT_TRACES=103", "PURSE_BUG=topUp").ginkgo("--seed", "5", "--focus", "wallet generated trace102").code).To(Equal(1))
+		Expect(p.with("QUINT_TRACES=103", "PURSE_BUG=topUp").ginkgo("--seed", "5", "--focus",
+			"wallet generated trace102").code).To(Equal(1))
 		o := p.ginkgo("--focus", "trace102")
 		Expect(o.code).To(Equal(1))
-		Expect(unwrapped(o.output)).To(ContainSubstring("wallet generated trace102 failed last time, and has not run now; set QUINT_TRACES=103 again"))
+		Expect(unwrapped(o.output)).To(ContainSubstring(
+			"wallet generated trace102 failed last time, and has not run now; set QUINT_TRACES=103 again"))
 		Expect(p.ginkgo("--focus", "purse generated trace102").code).To(BeZero())
 		Expect(p.with("QUINT_TRACES=103").ginkgo("--focus", "trace102").code).To(BeZero())
 		Expect(p.ginkgo("--focus", "trace102").code).To(BeZero())
@@ -139,7 +148,8 @@ var _ = describe("focusing on a trace", func() {
 		}
 
 		By("a setting that makes it another trace")
-		Expect(reportEntries(run(p.with("QUINT_MAX_STEPS=2")), "replaying")).To(ConsistOf(ContainSubstring("it is another trace now")))
+		Expect(reportEntries(run(p.with("QUINT_MAX_STEPS=2")), "replaying")).To(
+			ConsistOf(ContainSubstring("it is another trace now")))
 
 		By("the fix")
 		fixed := run(p)
@@ -172,8 +182,10 @@ var _ = describe("a model with a hostile name", needsQuint, func() {
 		}
 
 		added := slices.DeleteFunc(files(), func(file string) bool { return slices.Contains(before, file) })
-		Expect(added).To(HaveEach(MatchRegexp(`^/testdata/failures(/\.gitignore|/\w[\w-]{0,100}\.(itf\.json|html|saved))?$`)))
+		Expect(added).To(
+			HaveEach(MatchRegexp(`^/testdata/failures(/\.gitignore|/\w[\w-]{0,100}\.(itf\.json|html|saved))?$`)))
 		slices.Sort(added)
-		Expect(slices.Compact(added)).To(HaveLen(2+3*len(hostileNames)), "a trace, a page and a list each, even where case is ignored")
+		Expect(slices.Compact(added)).To(
+			HaveLen(2+3*len(hostileNames)), "a trace, a page and a list each, even where case is ignored")
 	})
 })

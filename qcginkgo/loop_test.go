@@ -82,7 +82,8 @@ var _ = describe("a module of the user's", needsQuint, func() {
 		const library = "github.com/quintconnectginkgo/quint-connect-ginkgo"
 		ours := &project{dir: root}
 		p.write("go.sum", strings.Join(ours.logged("go.sum"), "\n")+"\n")
-		p.write("go.mod", fmt.Sprintf("module user\n%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n", strings.Join(ours.logged("go.mod")[1:], "\n"), library, root))
+		p.write("go.mod", fmt.Sprintf("module user\n%s\nrequire %s v0.0.0\nreplace %[2]s => %q\n",
+			strings.Join(ours.logged("go.mod")[1:], "\n"), library, root))
 		p.write("counter/counter_test.go", counterSuite)
 
 		// go test keeps no result that depends on a file of the last seconds.
@@ -126,7 +127,8 @@ var _ = describe("a module of the user's", needsQuint, func() {
 		By("pasting the lines of go test and of ginkgo")
 		for launcher, output := range map[string]string{" go test ": o.output, " go tool ginkgo ": p.shell("go tool ginkgo --vet=off ./...").output} {
 			Expect(reproduceLine(output)).To(And(ContainSubstring(launcher), ContainSubstring(" ./counter")))
-			Expect(p.shell(reproduceLine(output)).output).To(And(ContainSubstring("Ran 1 of 2"), ContainSubstring("n   spec 2   app 1")))
+			Expect(p.shell(reproduceLine(output)).output).To(
+				And(ContainSubstring("Ran 1 of 2"), ContainSubstring("n   spec 2   app 1")))
 		}
 	})
 })

@@ -198,7 +198,8 @@ if [ "$made" ]; then cp -R "$out" "$PROJECT/first"; else cp "$PROJECT/first"/* "
 	It("run BeforeAll once and BeforeEach for each trace, also under -p", func() {
 		p := newPurseProject("setup")
 		Expect(p.ginkgo("--procs=2", "--focus", "trace1|trace2").code).To(BeZero())
-		Expect(strings.Join(p.logged("purse.log"), " ")).To(Equal("open before init halt after cleanup before init halt after cleanup close"))
+		Expect(strings.Join(p.logged("purse.log"), " ")).To(
+			Equal("open before init halt after cleanup before init halt after cleanup close"))
 	})
 
 	It("use the spec that BeforeSuite has written, not the one from before", func() {
@@ -226,13 +227,15 @@ if [ "$made" ]; then cp -R "$out" "$PROJECT/first"; else cp "$PROJECT/first"/* "
 		o := newPurseProject("flaky").ginkgo()
 		Expect(o.code).To(BeZero())
 		Expect(o.spec("wallet generated trace0").NumAttempts).To(Equal(2))
-		Expect(o.summaryOf("wallet")).To(And(ContainSubstring("50 (50 distinct), 1000 steps"), Not(ContainSubstring("failed"))))
+		Expect(o.summaryOf("wallet")).To(
+			And(ContainSubstring("50 (50 distinct), 1000 steps"), Not(ContainSubstring("failed"))))
 	})
 
 	It("name the step in a progress report, and halt without saving on Ctrl-C", func() {
 		p := newPurseProject("waiting")
 		session := p.start("--poll-progress-after=50ms", "--poll-progress-interval=200ms", "--focus", "trace7")
-		Eventually(session, time.Minute).Should(gbytes.Say(`wallet \(trace7, seed 1\) is at step 2 of 20: topUp\(owner: "ben", amount: 18\)`))
+		Eventually(session, time.Minute).Should(
+			gbytes.Say(`wallet \(trace7, seed 1\) is at step 2 of 20: topUp\(owner: "ben", amount: 18\)`))
 		pressCtrlC(session)
 		Expect(p.logged("purse.log")).To(ConsistOf("halt"))
 		Expect(filepath.Join(p.dir, "testdata/failures")).NotTo(BeADirectory())
@@ -248,7 +251,8 @@ if [ "$made" ]; then cp -R "$out" "$PROJECT/first"; else cp "$PROJECT/first"/* "
 		p.expectQuintGone()
 		Expect(os.ReadDir(scratch)).To(BeEmpty())
 	},
-		Entry("serially, having said what the wait is for", "--procs=1", `waiting for Quint to generate 50 traces of testdata/wallet.qnt \(\d+s so far\)`),
+		Entry("serially, having said what the wait is for", "--procs=1",
+			`waiting for Quint to generate 50 traces of testdata/wallet.qnt \(\d+s so far\)`),
 		Entry("under -p", "--procs=2", "Running in parallel"),
 	)
 

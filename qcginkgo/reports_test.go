@@ -39,16 +39,19 @@ var _ = describe("reports", needsQuint, func() {
 		Expect(o.code).To(BeZero())
 		Expect(cases).To(HaveKey("[It] wallet committed wallet.itf.json [money, quint, committed]"))
 		for _, text := range walletTraces(50) {
-			Expect(cases).To(HaveKeyWithValue("[It] "+text+" [money, quint, generated, simulated]", HaveField("Status", "passed")))
+			Expect(cases).To(
+				HaveKeyWithValue("[It] "+text+" [money, quint, generated, simulated]", HaveField("Status", "passed")))
 		}
 		AddReportEntry("bytes a case", size/len(cases), ReportEntryVisibilityFailureOrVerbose)
 		Expect(size / len(cases)).To(BeNumerically("<", 4000))
 	}, serialAndParallel)
 
 	DescribeTable("have the plain failure and its origin in JUnit", func(mode string) {
-		_, _, cases := newPurseProject("purse").with("PURSE_BUG=pay").junit(mode, "--no-color=false", "--focus", "trace7")
+		_, _,
+			cases := newPurseProject("purse").with("PURSE_BUG=pay").junit(mode, "--no-color=false", "--focus", "trace7")
 		c := cases[seventh]
-		Expect(c.Failure.Message).To(And(HavePrefix("wallet diverged from wallet.qnt"), Not(ContainSubstring("\uFFFD"))))
+		Expect(c.Failure.Message).To(
+			And(HavePrefix("wallet diverged from wallet.qnt"), Not(ContainSubstring("\uFFFD"))))
 		Expect(reproduceLine(c.Failure.Message)).To(ContainSubstring("--focus 'wallet generated trace7$'"))
 		properties := map[string]any{}
 		for _, property := range c.Properties.Properties {
@@ -57,12 +60,14 @@ var _ = describe("reports", needsQuint, func() {
 			properties[property.Name] = value
 		}
 		Expect(properties).To(And(
-			HaveKeyWithValue("seed", "1"), HaveKeyWithValue("quint", MatchRegexp(`^\d+\.\d+\.\d+$`)), HaveKeyWithValue("backend", "typescript"),
+			HaveKeyWithValue("seed", "1"), HaveKeyWithValue("quint", MatchRegexp(`^\d+\.\d+\.\d+$`)),
+			HaveKeyWithValue("backend", "typescript"),
 			HaveKeyWithValue("saved", "testdata/failures/wallet-seed1-trace7.itf.json")))
 	}, serialAndParallel)
 
 	It("have the same in JSON, from any process", func() {
-		spec := newPurseProject("purse").with("PURSE_BUG=pay").ginkgo("--procs=2", "--focus", "trace7").spec("wallet generated trace7")
+		spec := newPurseProject("purse").with("PURSE_BUG=pay").ginkgo("--procs=2", "--focus",
+			"trace7").spec("wallet generated trace7")
 		Expect(spec.Labels()).To(ConsistOf("money", "quint", "generated", "simulated"))
 		Expect(reproduceLine(spec.Failure.Message)).To(HavePrefix("QUINT_SEED=1 QUINT_BACKEND=typescript "))
 		Expect(reportEntries(spec, "seed")).To(ConsistOf("1"))

@@ -87,7 +87,8 @@ var _ = describe("ScriptedRun", needsQuint, Ordered, ContinueOnFailure, func() {
 	}
 	BeforeAll(func() {
 		p = sourcesProject("sources-scripted")
-		p.write("log.cjs", `require("fs").appendFileSync(__dirname + "/calls.log", process.argv.slice(2).join(" ") + "\n")`)
+		p.write("log.cjs",
+			`require("fs").appendFileSync(__dirname + "/calls.log", process.argv.slice(2).join(" ") + "\n")`)
 		p = p.with(fmt.Sprintf("NODE_OPTIONS=--require %q", filepath.Join(p.dir, "log.cjs")))
 		o = p.ginkgo()
 	})
@@ -108,7 +109,8 @@ var _ = describe("ScriptedRun", needsQuint, Ordered, ContinueOnFailure, func() {
 
 	It("gives handlers their picks where ActionPath holds only the name", func() {
 		Expect(o.spec("logged scripted doubleTest").State).To(Equal(types.SpecStatePassed))
-		Expect(sourcesLevels(o, "logged scripted doubleTest")).To(HaveExactElements(BeNumerically(">", 0), BeNumerically(">", 1)))
+		Expect(sourcesLevels(o, "logged scripted doubleTest")).To(
+			HaveExactElements(BeNumerically(">", 0), BeNumerically(">", 1)))
 	})
 
 	It("blames the spec for a failing expect, with Quint's reason", func() {
@@ -164,9 +166,12 @@ var _ = fixture("sources-glob", func() {
 var _ = describe("CommittedTraces", func() {
 	It("takes saved failures only if the glob names their folder", func() {
 		p := newProject("sources-glob")
-		p.write("testdata/failures/wallet-saved.itf.json", strings.Join(p.logged("testdata/traces/wallet.itf.json"), "\n"))
-		Expect(p.with("PURSE_GLOB=testdata/**/wallet*.json").ginkgo().entries(anyEnd)).To(ConsistOf("wallet committed traces/wallet.itf.json"))
-		Expect(p.with("PURSE_GLOB=testdata/failures/*.json").ginkgo().entries(anyEnd)).To(ConsistOf("wallet committed wallet-saved.itf.json"))
+		p.write("testdata/failures/wallet-saved.itf.json",
+			strings.Join(p.logged("testdata/traces/wallet.itf.json"), "\n"))
+		Expect(p.with("PURSE_GLOB=testdata/**/wallet*.json").ginkgo().entries(anyEnd)).To(
+			ConsistOf("wallet committed traces/wallet.itf.json"))
+		Expect(p.with("PURSE_GLOB=testdata/failures/*.json").ginkgo().entries(anyEnd)).To(
+			ConsistOf("wallet committed wallet-saved.itf.json"))
 	})
 })
 
@@ -184,8 +189,10 @@ var _ = describe("GeneratedTraces", needsQuint, Ordered, ContinueOnFailure, func
 	BeforeAll(func() { o = sourcesProject("sources-aimed").ginkgo() })
 
 	It("ends each trace where Reaching holds", func() {
-		Expect(o.entries(types.SpecStatePassed)).To(ConsistOf("dial when aimed generated trace0", "dial when aimed generated trace1"))
-		first, second := sourcesLevels(o, "dial when aimed generated trace0"), sourcesLevels(o, "dial when aimed generated trace1")
+		Expect(o.entries(types.SpecStatePassed)).To(
+			ConsistOf("dial when aimed generated trace0", "dial when aimed generated trace1"))
+		first, second := sourcesLevels(o, "dial when aimed generated trace0"),
+			sourcesLevels(o, "dial when aimed generated trace1")
 		Expect([]int{first[len(first)-1], second[len(second)-1]}).To(HaveEach(77))
 		Expect(first).NotTo(Equal(second))
 	})

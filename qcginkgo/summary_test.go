@@ -52,7 +52,8 @@ var serialAndParallel = []TableEntry{Entry("serially", "--procs=1"), Entry("unde
 // withTraceCopy gives the project a second committed trace, equal to its first.
 func (p *project) withTraceCopy() *project {
 	GinkgoHelper()
-	Expect(os.Link(filepath.Join(p.dir, "testdata/traces/wallet.itf.json"), filepath.Join(p.dir, "testdata/traces/wallet-copy.itf.json"))).To(Succeed())
+	Expect(os.Link(filepath.Join(p.dir, "testdata/traces/wallet.itf.json"),
+		filepath.Join(p.dir, "testdata/traces/wallet-copy.itf.json"))).To(Succeed())
 	return p
 }
 
@@ -67,7 +68,8 @@ var _ = describe("the summary", func() {
 	It("counts the traces that ended early", needsQuint, func() {
 		p := newProject("counter")
 		p.write("counter.qnt", counterSpec("n + 1"))
-		Expect(p.with("QUINT_MAX_STEPS=10").ginkgo().summaryOf("counter")).To(ContainSubstring("18 steps; 2 ended before MaxSteps\n"))
+		Expect(p.with("QUINT_MAX_STEPS=10").ginkgo().summaryOf("counter")).To(
+			ContainSubstring("18 steps; 2 ended before MaxSteps\n"))
 		Expect(p.with("QUINT_MAX_STEPS=9").ginkgo().summaryOf("counter")).To(ContainSubstring("18 steps\n"))
 	})
 
@@ -78,7 +80,8 @@ var _ = describe("the summary", func() {
 
 		rows := regexp.MustCompile(`failed +(\w+).*\n +shortest +(.*), at step (\d+)\n +page +(.*)`).FindAllStringSubmatch(o.summaryOf("wallet"), -1)
 		Expect(rows).To(HaveLen(2))
-		Expect(filepath.Glob(filepath.Join(p.dir, "testdata/failures/*.html"))).To(ConsistOf(filepath.Join(p.dir, rows[0][4]), filepath.Join(p.dir, rows[1][4])))
+		Expect(filepath.Glob(filepath.Join(p.dir, "testdata/failures/*.html"))).To(
+			ConsistOf(filepath.Join(p.dir, rows[0][4]), filepath.Join(p.dir, rows[1][4])))
 		for _, row := range rows {
 			Expect(o.spec(row[2]).Failure.Message).To(MatchRegexp(`at step %s of 20 .*\n+  %s`, row[3], row[1]))
 		}
@@ -90,7 +93,8 @@ var _ = describe("the summary", func() {
 		expectGolden("summary-last-screen", o.summaryOf("start here"))
 		var full int
 		for _, spec := range o.report.SpecReports.WithState(types.SpecStateFailed) {
-			Expect(spec.Failure.Message).To(And(MatchRegexp(`funds\["\w+"\] +spec \d+ +app \d+`), ContainSubstring("reproduce ")))
+			Expect(spec.Failure.Message).To(
+				And(MatchRegexp(`funds\["\w+"\] +spec \d+ +app \d+`), ContainSubstring("reproduce ")))
 			full += strings.Count(spec.Failure.Message, "0  init")
 		}
 		Expect(full).To(Equal(1))
@@ -108,7 +112,8 @@ var _ = describe("the summary", func() {
 
 	DescribeTable("explains a broken spec in one entry", needsQuint, func(mode string) {
 		p := newProject("purse").with("QUINT_SEED=1")
-		p.write("testdata/wallet.qnt", "module wallet {\n  var funds: int\n  action init = funds' = nowhere\n  action step = funds' = funds\n}\n")
+		p.write("testdata/wallet.qnt",
+			"module wallet {\n  var funds: int\n  action init = funds' = nowhere\n  action step = funds' = funds\n}\n")
 		o := p.ginkgo(mode)
 		Expect(o.entries(types.SpecStateFailed)).To(ConsistOf(walletTraces(50)))
 		Expect(o.entries(types.SpecStatePassed)).To(ContainElement("wallet committed wallet.itf.json"))
@@ -123,7 +128,8 @@ var _ = describe("the summary", func() {
 			}
 		}
 		Expect(full).To(HaveLen(1))
-		Expect(brief).To(HaveEach(HaveField("Failure.Message", And(ContainSubstring("testdata/wallet.qnt:3:"), ContainSubstring(full[0].FullText()+"\n")))))
+		Expect(brief).To(HaveEach(HaveField("Failure.Message",
+			And(ContainSubstring("testdata/wallet.qnt:3:"), ContainSubstring(full[0].FullText()+"\n")))))
 		Expect(o.summaryOf("wallet")).To(MatchRegexp(`50 failed +broken spec.*\n +shortest +%s\n`, full[0].FullText()))
 		Expect(strings.Count(o.output, details)).To(Equal(2), "in that entry, and again where the run ends")
 		if mode == "--procs=1" {
@@ -168,8 +174,10 @@ var _ = describe("RequireActions", func() {
 	It("does not judge a run that was filtered or has failed", func() {
 		filtered := p.ginkgo("--skip", "copy")
 		Expect(filtered.code).To(BeZero())
-		Expect(filtered.summaryOf("wallet")).To(MatchRegexp(`not judged RequireActions at \S+ lacks audit, but not all of its traces ran`))
-		Expect(p.with("PURSE_BUG=topUp").ginkgo().output).To(And(ContainSubstring("diverged"), Not(ContainSubstring("no trace took"))))
+		Expect(filtered.summaryOf("wallet")).To(
+			MatchRegexp(`not judged RequireActions at \S+ lacks audit, but not all of its traces ran`))
+		Expect(p.with("PURSE_BUG=topUp").ginkgo().output).To(
+			And(ContainSubstring("diverged"), Not(ContainSubstring("no trace took"))))
 	})
 
 	It("refuses an action that is not declared", func() {

@@ -65,7 +65,8 @@ var _ = describe("a run that would check nothing", func() {
 		Entry("unless the model has no action", "actionless", 0, "1 Passed"),
 		Entry("Skip in every action", "skipping", 1, "no trace took add", "took no step", "0 steps; 1 ended by Skip"),
 		Entry("but not Skip in Init", "unavailable", 0, "1 ended by Skip"),
-		Entry("a path that never fits", "misspelt", 1, `no state of any trace has nodes\["nod1"\].view, so its reader at verdicts_test.go`),
+		Entry("a path that never fits", "misspelt", 1,
+			`no state of any trace has nodes\["nod1"\].view, so its reader at verdicts_test.go`),
 		Entry("unless some trace has it", "spelt", 0, "2 Passed"),
 		Entry("or not all have run", "misspelt when early", 0, "1 Passed"),
 		Entry("a reader's interface type counts", "typed", 1, `last +spec Down +app Failed\("Down"\)`),
@@ -81,17 +82,20 @@ var _ = describe("a recording", func() {
 		spec := filepath.Join(p.dir, "testdata/wallet.qnt")
 		fingerprint, err := quintexec.Fingerprint(spec)
 		Expect(err).NotTo(HaveOccurred())
-		manifest := recording.Manifest{Spec: "../wallet.qnt", Fingerprint: fingerprint, Flags: []string{"--seed=3"}, Traces: []string{name}}
+		manifest := recording.Manifest{Spec: "../wallet.qnt", Fingerprint: fingerprint, Flags: []string{"--seed=3"},
+			Traces: []string{name}}
 		Expect(r.Finish(manifest)).Error().NotTo(HaveOccurred())
 		Expect(p.ginkgo("--label-filter=committed").entries(types.SpecStatePassed)).To(HaveLen(2))
 
 		p.write("testdata/wallet.qnt", "module wallet {}")
 		o := p.ginkgo("--label-filter=committed")
 		Expect(o.entries(types.SpecStatePassed)).To(ConsistOf("wallet committed wallet.itf.json"))
-		Expect(sourcesFailure(o, "wallet committed "+name)).To(ContainSubstring("go tool qcginkgo record testdata/wallet.qnt --seed=3\n"))
+		Expect(sourcesFailure(o, "wallet committed "+name)).To(
+			ContainSubstring("go tool qcginkgo record testdata/wallet.qnt --seed=3\n"))
 
 		Expect(os.Remove(spec)).To(Succeed())
-		Expect(sourcesFailure(p.ginkgo("--label-filter=committed"), "wallet committed "+name)).To(ContainSubstring("wallet.qnt cannot be read"))
+		Expect(sourcesFailure(p.ginkgo("--label-filter=committed"), "wallet committed "+name)).To(
+			ContainSubstring("wallet.qnt cannot be read"))
 	})
 })
 
@@ -116,7 +120,8 @@ var _ = describe("a known failure", needsQuint, func() {
 
 		By("traces that miss the bug, as no first step can pay")
 		lucky := []string{"QUINT_SEED=2", "QUINT_TRACES=1", "QUINT_MAX_STEPS=1"}
-		Expect(buggy.with(lucky...).ginkgo("--label-filter=generated").entries(types.SpecStateFailed)).To(ConsistOf(saved))
+		Expect(buggy.with(lucky...).ginkgo("--label-filter=generated").entries(types.SpecStateFailed)).To(
+			ConsistOf(saved))
 		Expect(files()).To(ConsistOf(shortest, "wallet-seed9-trace1.itf.json", "wallet-seed1-trace7.itf.json"))
 
 		By("a pass, which may be luck")

@@ -93,8 +93,10 @@ var _ = describe("Verify", Ordered, ContinueOnFailure, func() {
 
 	DescribeTable("fails, and tells the outcomes apart",
 		func(entry, gist, golden string) { sourcesExpect(o, entry, gist, "verify-"+golden) },
-		Entry("the application reproduces the counterexample", "lax verified solvent", "reproduces the counterexample", "reproduced"),
-		Entry("the application departs from it", "strict verified solvent", "departs from the counterexample at step 2", "departs"),
+		Entry("the application reproduces the counterexample", "lax verified solvent", "reproduces the counterexample",
+			"reproduced"),
+		Entry("the application departs from it", "strict verified solvent", "departs from the counterexample at step 2",
+			"departs"),
 		Entry("it names no actions", "pathless verified solvent", "add ActionPath", "no-actions"),
 		Entry("it cannot be read", "lax verified garbled", "cannot be read", "garbled"),
 		Entry("TLC writes none", "lax verified solventAlways", "tlc writes no trace", "tlc"),
