@@ -36,7 +36,7 @@ type Keep func(index int, trace *itf.Trace) error
 const (
 	countFact = "count"
 	// steeringLayout changes whenever the same request would give other traces.
-	steeringLayout = "1"
+	steeringLayout = "2"
 )
 
 // Search returns the traces of a search, which runs only if the cache lacks them.

@@ -173,10 +173,7 @@ func isEventful(a action) bool {
 func (b *builder) scripted(e *ir.Node, s scope) action {
 	switch e.Opcode {
 	case "then":
-		first := b.action(e.Args[0], s)
-		b.shifts++
-		b.slot = 0 // Quint has written the notes so far, and forgotten them
-		return sequence{first, b.action(e.Args[1], s)}
+		return b.sequence(e.Args[0], e.Args[1], s)
 	case "reps":
 		return b.repetition(e, s)
 	case "expect":
@@ -189,9 +186,21 @@ func (b *builder) scripted(e *ir.Node, s scope) action {
 	return failure{refused, b.action(e.Args[0], s)}
 }
 
+func (b *builder) sequence(first, second *ir.Node, s scope) action {
+	q := sequence{first: b.action(first, s), depth: b.depth, marks: [2]string{mark(first), mark(second)}}
+	b.shifts++
+	b.slot = 0 // Quint has written the notes so far, and forgotten them
+	b.depth++
+	b.sequenceDepths = max(b.sequenceDepths, b.depth)
+	q.second = b.action(second, s)
+	b.depth--
+	return q
+}
+
 func (b *builder) repetition(e *ir.Node, s scope) action {
 	r := repetition{count: b.expr(e.Args[0], s), times: 1, slot: b.newSlot()}
-	if times, err := strconv.Atoi(r.count.text); err == nil {
+	times, err := strconv.Atoi(r.count.text)
+	if err == nil {
 		r.times = times
 	}
 	b.shifts++

@@ -40,7 +40,8 @@ func (b *builder) callee(e *ir.Node, s scope) (callee, bool) {
 	l := b.local(e, s)
 	switch {
 	case l == nil:
-		return callee{def: def, in: s, name: e.Name + e.Opcode}, def.Kind == "def" && (isAction(def) || b.assigns(e, s))
+		isCall := def.Kind == "def" && (isAction(def) || b.assigns(e, s))
+		return callee{def: def, in: s, name: e.Name + e.Opcode}, isCall
 	case !l.inlined:
 		return callee{}, false
 	case l.source.Kind == "name":
@@ -79,8 +80,22 @@ func (b *builder) call(called callee, e *ir.Node, s scope) action {
 		}
 		inner = inner.with(l)
 	}
+	shifts := b.shifts
 	c.body = b.action(body, inner)
+	if inPlace && b.shifts > shifts {
+		c.held = b.valueParameters(c.args, e.Args, s)
+	}
 	return c
+}
+
+// valueParameters returns the names of the parameters that are given neither an action nor an operator.
+func (b *builder) valueParameters(args []*argument, given []*ir.Node, s scope) (names []string) {
+	for i, arg := range args {
+		if !b.assigns(given[i], s) && arg.typ.Kind != ir.Operator && given[i].Kind != "lambda" {
+			names = append(names, arg.param)
+		}
+	}
+	return names
 }
 
 // calleeScope returns the scope of a callee's body, as yet without its parameters.
@@ -141,7 +156,7 @@ func (b *builder) argument(name string, e *ir.Node, s scope) *argument {
 	arg.value, arg.origin = b.expr(e, s), origin{e, s}
 	l, def := b.local(e, s), b.program.Table[e.ID]
 	switch {
-	case e.Kind == "lambda" || typ.Kind == ir.Operator || b.extent(e, s).large:
+	case e.Kind == "lambda" || typ.Kind == ir.Operator || b.extent(e, s).large: // a trace cannot hold it
 	case l != nil && l.alias != nil:
 		arg.alias = l.alias
 	case def != nil && def.Kind == "var":

@@ -12,7 +12,11 @@ import (
 // ErrUnassigned marks a step that leaves a variable without a value.
 var ErrUnassigned = errors.New("unassigned variable")
 
-var errLost = fmt.Errorf("%w: Quint's trace lacks a choice that the derived spec notes", ErrUnsupported)
+var (
+	errLost      = fmt.Errorf("%w: Quint's trace lacks a choice that the derived spec notes", ErrUnsupported)
+	errAbandoned = fmt.Errorf("%w: the action after a then was not enabled, and Quint keeps the state before it; "+
+		"put that action's guard before the then", ErrUnsupported)
+)
 
 // Result is what came of one script.
 type Result struct {
@@ -28,7 +32,8 @@ func (m *Module) Decode(raw *itf.Trace) ([]Result, error) {
 	results := make([]Result, len(p.attempts))
 	for i := range results {
 		never := slices.Repeat([]int{-1}, len(p.watches))
-		results[i] = Result{Trace: &itf.Trace{Loop: -1, Status: "ok", HasCalls: true}, First: never, Lapse: slices.Clone(never)}
+		trace := &itf.Trace{Loop: -1, Status: "ok", HasCalls: true}
+		results[i] = Result{Trace: trace, First: never, Lapse: slices.Clone(never)}
 	}
 	var last *Result
 	first := 0
@@ -76,6 +81,9 @@ func (p *plan) decodeStep(r *Result, script, step, move int, raw []itf.State) er
 		t = p.starts[p.startOf(script)]
 	}
 	w := p.reader(r.Trace, raw).follow(t.root)
+	if w.abandoned {
+		return errAbandoned
+	}
 	if w.lost || len(w.legs) != len(raw) {
 		return errLost
 	}
@@ -111,6 +119,12 @@ func (p *plan) reader(sofar *itf.Trace, raw []itf.State) *walker {
 			}
 			return v
 		},
+		labelOf: func(state int) string {
+			if state < len(raw) {
+				return raw[state].Action.Str()
+			}
+			return ""
+		},
 		before: func(state int, v *variable) itf.Value {
 			switch {
 			case state > 0:
@@ -127,7 +141,8 @@ func (p *plan) reader(sofar *itf.Trace, raw []itf.State) *walker {
 func (p *plan) state(w *walker, l *leg, raw itf.State) itf.State {
 	vars := make(map[string]itf.Value, len(p.variables))
 	for _, v := range p.variables {
-		if value := raw.Vars.Field(v.text); value.Kind() != itf.Absent {
+		value := raw.Vars.Field(v.text)
+		if value.Kind() != itf.Absent {
 			vars[v.name] = value
 		}
 	}
@@ -141,9 +156,12 @@ func (p *plan) state(w *walker, l *leg, raw itf.State) itf.State {
 			picks[d.Pick] = d.Value
 		}
 	}
-	s := itf.State{Vars: itf.NewRecord(vars), Action: itf.NewStr(l.name()), Picks: itf.NewOptionalPicks(p.pickNames, picks)}
-	s.Calls = w.call(l.top, l).Calls
-	return s
+	return itf.State{
+		Vars:   itf.NewRecord(vars),
+		Action: itf.NewStr(l.name()),
+		Picks:  itf.NewOptionalPicks(p.pickNames, picks),
+		Calls:  w.call(l.top, l).Calls,
+	}
 }
 
 // name returns the label that plain Quint gives the leg.
@@ -222,8 +240,11 @@ func joinCalls(first, second []itf.Call) []itf.Call {
 // checkAssigned fails if a state, from the first given on, has other variables than the one before.
 func checkAssigned(states []itf.State, first int) error {
 	for i := max(first, 1); i < len(states); i++ {
-		if name, lacking := oddVariable(states[i-1], states[i]); name != "" {
-			return fmt.Errorf("%w: the action %s leaves %s unassigned at step %d", ErrUnassigned, states[i-1+lacking].Action, name, i-1+lacking)
+		name, lacking := oddVariable(states[i-1], states[i])
+		if name != "" {
+			step := i - 1 + lacking
+			return fmt.Errorf("%w: the action %s leaves %s unassigned at step %d",
+				ErrUnassigned, states[step].Action, name, step)
 		}
 	}
 	return nil

@@ -67,7 +67,8 @@ func stringOf(e *ir.Node) (text string) {
 
 // name prints what a name, or the operator of an application, refers to.
 func (b *builder) name(e *ir.Node, s scope) expr {
-	if l := b.local(e, s); l != nil {
+	l := b.local(e, s)
+	if l != nil {
 		if l.inlined {
 			b.refuse("the action %s is used as a value", e.Name+e.Opcode)
 		}
@@ -85,7 +86,7 @@ func (b *builder) name(e *ir.Node, s scope) expr {
 
 func (b *builder) application(e *ir.Node, s scope) expr {
 	args := b.exprs(e.Args, s)
-	if def := b.program.Table[e.ID]; def != nil {
+	if b.program.Table[e.ID] != nil {
 		if len(args) == 0 {
 			return b.name(e, s)
 		}
@@ -126,8 +127,11 @@ func (b *builder) parameters(lambda *ir.Node, s scope) (list string, inner scope
 
 // let prints a nested definition, and returns the scope that has it.
 func (b *builder) let(def *ir.Node, s scope) (declaration string, inner scope) {
-	name := b.fresh("x")
-	printed := b.declare(def.Qualifier, name, def.Expr, s)
+	name, qualifier := b.fresh("x"), def.Qualifier
+	if s.isInAction() { // where a pick or a parameter may come to read variables
+		qualifier = strings.TrimPrefix(qualifier, "pure")
+	}
+	printed := b.declare(qualifier, name, def.Expr, s)
 	l := local{id: def.ID, expr: expr{name, printed.uses}, source: def.Expr, in: s}
 	return printed.text + ";", s.with(l)
 }
@@ -137,12 +141,20 @@ func (b *builder) declare(qualifier, name string, value *ir.Node, s scope) expr 
 	if qualifier == "nondet" { // in a guard that is read as a value, so there is nothing to steer
 		return format("nondet "+scratch+" = %s; val "+name+" = "+scratch, b.expr(value, s))
 	}
-	keyword, isOperator := keywords[qualifier], value.Kind == "lambda"
-	if !isOperator {
-		return format(keyword.value+" "+name+" = %s", b.expr(value, s))
+	keyword, typ := keywords[qualifier], b.typeOf(value.ID, s)
+	switch {
+	case value.Kind == "lambda":
+		params, inner := b.parameters(value, s)
+		return format(keyword.operator+" "+name+"("+params+") = %s", b.expr(value.Expr, inner))
+	case value.Kind == "name" && typ.Kind == ir.Operator && len(typ.Elems) > 1: // a val cannot hold an operator
+		params := make([]string, len(typ.Elems)-1)
+		for i := range params {
+			params[i] = b.fresh("x")
+		}
+		list := "(" + strings.Join(params, ", ") + ")"
+		return format(keyword.operator+" "+name+list+" = %s"+list, b.expr(value, s))
 	}
-	params, inner := b.parameters(value, s)
-	return format(keyword.operator+" "+name+"("+params+") = %s", b.expr(value.Expr, inner))
+	return format(keyword.value+" "+name+" = %s", b.expr(value, s))
 }
 
 // keywords start a definition without and with parameters, for each of Quint's qualifiers.
@@ -174,7 +186,8 @@ func (b *builder) definition(def *ir.Node, from *instance) string {
 		b.refuse("the constant %s has no value; name the module that gives it one with Main", def.Name)
 		return def.Name
 	}
-	if value.Opcode == "variant" || value.Kind == "lambda" && value.Expr.Opcode == "variant" {
+	isConstructor := value.Opcode == "variant" || value.Kind == "lambda" && value.Expr.Opcode == "variant"
+	if isConstructor {
 		qualifier = "pureval" // Quint's own constructors say val and def, though pure code calls them
 	}
 	key := definitionKey{value.ID, in}

@@ -29,7 +29,8 @@ func unmark(marked string) (string, []position) {
 			continue
 		}
 		text.WriteString(piece)
-		if last := strings.LastIndexByte(piece, '\n'); last >= 0 {
+		last := strings.LastIndexByte(piece, '\n')
+		if last >= 0 {
 			at.line, at.column = at.line+strings.Count(piece, "\n"), 0
 			piece = piece[last+1:]
 		}

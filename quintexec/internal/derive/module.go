@@ -27,12 +27,13 @@ func (s *Spec) Module(scripts []steer.Script, wordBits int) (*Module, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &printer{plan: plan}
+	p := &printer{plan: plan, held: "held"}
 	lines := slices.Concat(plan.data(wordBits), s.declarations(), s.definitions, plan.numberSets())
 	roots := []string{stepRoot: "false", idleRoot: "true"}
 	if s.step != nil {
 		roots[stepRoot] = p.root(s.step)
 	}
+	p.held = "Set()" // before init, the variables cannot be read
 	for _, start := range s.starts {
 		roots = append(roots, p.root(start))
 	}
@@ -75,7 +76,11 @@ func (s *Spec) declarations() (lines []string) {
 		lines = append(lines, fmt.Sprintf("var %s: t%[1]s", v.text)) // the type is left to inference
 	}
 	for slot := range s.slots {
-		lines = append(lines, fmt.Sprintf("action note%d(x) = { nondet %s = oneOf(Set(x)); true }", slot, slotName(slot)))
+		const pattern = "action note%d(x) = { nondet %s = oneOf(Set(x)); true }"
+		lines = append(lines, fmt.Sprintf(pattern, slot, slotName(slot)))
+	}
+	for depth := range s.sequenceDepths {
+		lines = append(lines, "action "+sequel(depth)+" = true")
 	}
 	return lines
 }

@@ -210,7 +210,8 @@ func (p *plan) rowsFor(move steer.Move, t *tree, optional bool) ([]row, error) {
 	routes := [][]itf.Choice{move.Route}
 	if move.Call != "" {
 		var err error
-		if routes, err = t.routesTo(move.Call, move.Args, move.Chosen...); err != nil {
+		routes, err = t.routesTo(move.Call, move.Args, move.Chosen...)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -247,7 +248,8 @@ func leavesWidePick(t *tree, r row) bool {
 
 func (p *plan) variablePins(vars itf.Value) (pins []itf.Choice) {
 	for _, v := range p.variables {
-		if value := vars.Field(v.name); value.Kind() != itf.Absent {
+		value := vars.Field(v.name)
+		if value.Kind() != itf.Absent {
 			pins = append(pins, itf.Choice{Place: v.place, Value: value})
 		}
 	}

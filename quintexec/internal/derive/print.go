@@ -18,6 +18,8 @@ type printer struct {
 	*plan
 	// lifted are the definitions of calls, each after those that it uses.
 	lifted []string
+	// held is the set of the integers in the state, for the tree being printed.
+	held string
 }
 
 func all(parts ...string) string {
@@ -51,7 +53,9 @@ func (c conjunction) print(p *printer) string {
 	return all(parts...)
 }
 
-func (b binding) print(p *printer) string { return "{ " + b.declaration + " " + b.body.print(p) + " }" }
+func (b binding) print(p *printer) string {
+	return "{ " + b.declaration + " " + b.body.print(p) + " }"
+}
 
 func (k *pick) print(p *printer) string {
 	before, domain := p.domain(k)
@@ -85,8 +89,8 @@ func (p *printer) domain(k *pick) (before, set string) {
 	}
 	if p.edgy[k.place] {
 		before += draw
-		set = fmt.Sprintf("if (%s == [%d]) edges(%s, %s, Set(%s), mentioned, held) else %s",
-			wish, wishEdges, whole, scratch, commas(k.extent.ends).text, set)
+		set = fmt.Sprintf("if (%s == [%d]) edges(%s, %s, Set(%s), mentioned, %s) else %s",
+			wish, wishEdges, whole, scratch, commas(k.extent.ends).text, p.held, set)
 	}
 	return before, set
 }
@@ -141,7 +145,11 @@ func (c *call) print(p *printer) string {
 	for _, operator := range c.operators {
 		parts = append(parts, operator.notes(p, asPassed)...)
 	}
-	body := all(append(c.notes(p, asReceived), c.body.print(p))...)
+	first := c.notes(p, asReceived)
+	for _, name := range c.held {
+		first = append(first, "length(["+name+"]) == 1")
+	}
+	body := all(append(first, c.body.print(p))...)
 	if c.lifted == "" {
 		return c.mark + all(append(parts, "{ "+c.declarations+body+" }")...)
 	}
@@ -171,12 +179,19 @@ func (s *signature) notes(p *printer, text func(*argument) string) (parts []stri
 	return append(parts, note(s.slot, "Tup("+strings.Join(noted, ", ")+")"))
 }
 
+// sequel names the action that labels the state after a sequence's second part. If that part is
+// false, Quint keeps the state of the first and tries another branch, which leaves another label.
+func sequel(depth int) string { return "sequel" + strconv.Itoa(depth) }
+
 func (s sequence) print(p *printer) string {
-	return fmt.Sprintf("then(%s, %s)", s.first.print(p), s.second.print(p))
+	first := s.marks[0] + s.first.print(p)
+	second := s.marks[1] + all(sequel(s.depth), s.second.print(p))
+	return fmt.Sprintf("then(%s, %s)", first, second)
 }
 
 func (r repetition) print(p *printer) string {
-	return all(note(r.slot, r.count.text), fmt.Sprintf("reps(%s, (%s) => %s)", r.count.text, r.param, r.body.print(p)))
+	repeated := fmt.Sprintf("reps(%s, (%s) => %s)", r.count.text, r.param, r.body.print(p))
+	return all(note(r.slot, r.count.text), repeated)
 }
 
 func (e expectation) print(p *printer) string {

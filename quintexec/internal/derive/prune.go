@@ -22,7 +22,8 @@ var (
 func pruned(definitions []string, root string) []string {
 	byName, kept := map[string]string{}, map[string]bool{}
 	for _, text := range definitions {
-		if match := definedName.FindStringSubmatch(text); match != nil {
+		match := definedName.FindStringSubmatch(text)
+		if match != nil {
 			byName[match[1]] = text
 		}
 	}

@@ -86,7 +86,8 @@ func findCall(f *frame, name string) []*frame {
 		return []*frame{f}
 	}
 	for _, inner := range f.calls {
-		if path := findCall(inner, name); path != nil {
+		path := findCall(inner, name)
+		if path != nil {
 			return append([]*frame{f}, path...)
 		}
 	}

@@ -49,7 +49,8 @@ func (b *builder) override(constant *ir.Node, from *instance) (*ir.Node, *instan
 
 func (b *builder) variable(def *ir.Node, from *instance) *variable {
 	parts := []string{def.Name}
-	if in := b.enter(def, from); in != nil {
+	in := b.enter(def, from)
+	if in != nil {
 		parts = append(parts, in.namespaces...)
 	}
 	slices.Reverse(parts)
@@ -74,6 +75,9 @@ type scope struct {
 	types []ir.Bindings
 	owner *owner
 }
+
+// isInAction reports whether the scope is in a tree, and not in a definition that is printed apart.
+func (s scope) isInAction() bool { return s.owner != nil }
 
 // owner is the action after which branches are named.
 type owner struct {
@@ -137,7 +141,8 @@ func (b *builder) assigns(e *ir.Node, s scope) bool {
 }
 
 func (b *builder) namesAssigning(e *ir.Node, s scope) bool {
-	if l := b.local(e, s); l != nil {
+	l := b.local(e, s)
+	if l != nil {
 		return l.inlined
 	}
 	def := b.program.Table[e.ID]

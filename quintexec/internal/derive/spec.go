@@ -59,6 +59,8 @@ type Spec struct {
 	pickNames   []string
 	callNames   []string
 	slots       int
+	// sequenceDepths is above the depth of each sequence.
+	sequenceDepths int
 }
 
 // tree is an action with all that it calls.
@@ -134,6 +136,7 @@ type builder struct {
 	// Of the tree under construction:
 	slot     int  // the next that is free
 	shifts   int  // how many then and reps there have been
+	depth    int  // of the next sequence
 	thorough bool // a false result is an error here, so no choice may be left to luck
 	wide     bool
 }

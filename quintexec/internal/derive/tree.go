@@ -88,8 +88,11 @@ type call struct {
 	// the body is printed in place, after the declarations.
 	lifted       string
 	declarations string
-	mark         string
-	body         action
+	// held names the declarations that must be evaluated at once, as the body leads
+	// through several states and Quint evaluates a val only when it is first read.
+	held []string
+	mark string
+	body action
 }
 
 // signature is a call's name and arguments.
@@ -119,7 +122,13 @@ type argument struct {
 func (a *argument) isKnown() bool { return a.alias != nil || a.variable != nil || a.place != 0 }
 
 // sequence is first.then(second).
-type sequence struct{ first, second action }
+type sequence struct {
+	first, second action
+	// depth is how many sequences have it in their second part.
+	depth int
+	// marks are those of its two parts, where Quint places its errors.
+	marks [2]string
+}
 
 // repetition is count.reps(param => body).
 type repetition struct {

@@ -22,6 +22,11 @@ func part(of string, t *ir.Type, i int) string {
 // inner returns a name for a lambda's parameter that the text of e does not use.
 func inner(letter, e string) string { return letter + "i" + strconv.Itoa(len(e)) }
 
+// ifTagged returns a match that gives yes for one tag, with its payload under a name, and no for all others.
+func ifTagged(variant, tag, payload, yes, no string) string {
+	return fmt.Sprintf(`matchVariant(%s, "%s", (%s) => %s, "_", _ => %s)`, variant, tag, payload, yes, no)
+}
+
 // likeness returns an expression that counts the parts in which two values agree.
 func likeness(u, w string, t *ir.Type) string {
 	var terms []string
@@ -33,8 +38,8 @@ func likeness(u, w string, t *ir.Type) string {
 	case ir.Sum:
 		x, y := inner(u[:1], u), inner(w[:1]+"w", w)
 		for _, f := range t.Fields {
-			same := fmt.Sprintf(`matchVariant(%s, "%s", (%s) => 1 + %s, "_", _ => 0)`, w, f.Name, y, likeness(x, y, f.Type))
-			terms = append(terms, fmt.Sprintf(`matchVariant(%s, "%s", (%s) => %s, "_", _ => 0)`, u, f.Name, x, same))
+			same := ifTagged(w, f.Name, y, "1 + "+likeness(x, y, f.Type), "0")
+			terms = append(terms, ifTagged(u, f.Name, x, same, "0"))
 		}
 	}
 	if terms == nil {
@@ -65,8 +70,9 @@ func integers(e string, t *ir.Type, depth int) string {
 		return gather("fold", "keys("+e+")", x, each)
 	case ir.Sum:
 		for _, f := range t.Fields {
-			if payload := integers(x, f.Type, depth+1); payload != "" {
-				sets = append(sets, fmt.Sprintf(`matchVariant(%s, "%s", (%s) => %s, "_", _ => Set())`, e, f.Name, x, payload))
+			payload := integers(x, f.Type, depth+1)
+			if payload != "" {
+				sets = append(sets, ifTagged(e, f.Name, x, payload, "Set()"))
 			}
 		}
 	}

@@ -14,6 +14,8 @@ type walker struct {
 	// for one of the step's states. Both are nil on an imagined route.
 	read   func(state, slot int) itf.Value
 	before func(state int, v *variable) itf.Value
+	// labelOf returns the label of one of the step's states. It too is nil on an imagined route.
+	labelOf func(state int) string
 	// choose returns the branch that an imagined route takes at a place.
 	choose func(place, branches int) int
 
@@ -28,6 +30,8 @@ type walker struct {
 	repeats, redecides bool
 	// lost is set if a note is missing.
 	lost bool
+	// abandoned is set if Quint left a sequence after its first part.
+	abandoned bool
 }
 
 // leg is the part of a route that leads to one state.
@@ -94,7 +98,8 @@ func (w *walker) decide(place, slot, branches int, isSide bool) int {
 	if branch < 0 || branch >= branches {
 		branch, w.lost = 0, true
 	}
-	w.route = append(w.route, decision{Choice: itf.Choice{Place: place, Value: itf.NewInt(int64(branch))}, isSide: isSide})
+	made := itf.Choice{Place: place, Value: itf.NewInt(int64(branch))}
+	w.route = append(w.route, decision{Choice: made, isSide: isSide})
 	return branch
 }
 
@@ -209,6 +214,9 @@ func (c *call) walk(w *walker) {
 func (s sequence) walk(w *walker) {
 	s.first.walk(w)
 	w.shift()
+	if w.labelOf != nil && w.labelOf(len(w.legs)-1) != sequel(s.depth) {
+		w.abandoned = true
+	}
 	s.second.walk(w)
 }
 

@@ -1,0 +1,51 @@
+package quintexec_test
+
+import (
+	"context"
+
+	. "github.com/onsi/ginkgo/v2"
+	. "github.com/onsi/gomega"
+
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf/steer"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
+)
+
+var _ = Describe("a derived spec", Label("generated"), func() {
+	BeforeEach(useRealQuint)
+	steerer := func(ctx context.Context, init, step string) *quintexec.Steerer {
+		s := spec("subtle.qnt")
+		s.Init, s.Step = init, step
+		return must(runner.Steer(ctx, quintexec.Steering{Spec: s}))
+	}
+
+	It("means what Quint takes the spec to mean", func(ctx context.Context) {
+		script := steer.Script{{}, byName("undone"), byName("constants"), byName("patterns")}
+		outcome := must(steerer(ctx, "", "").Follow(ctx, 1, []steer.Script{script}))[0]
+		var values []int
+		for _, state := range outcome.Trace.States {
+			values = append(values, number(state.Vars.Field("n")))
+		}
+		Expect(values).To(Equal([]int{1, 7, 1, 142, 2}))
+	})
+
+	DescribeTable("seeks the edges of a wide pick",
+		func(ctx context.Context, init, step string) {
+			atEdges := steer.Step{Moves: []steer.Move{{Bias: &steer.Bias{Edges: true}}}}
+			outcomes, err := steerer(ctx, init, step).Follow(ctx, 1, []steer.Script{{atEdges, atEdges}})
+			Expect(err).NotTo(HaveOccurred())
+			Expect(outcomes[0].Taken).To(HaveLen(2))
+		},
+		Entry("in init, where there is no state", "wideInit", "constants"),
+		Entry("that a pure val reads", "init", "pureOfPick"),
+	)
+
+	It("gives no step the calls of a branch that Quint left halfway", func(ctx context.Context) {
+		st := steerer(ctx, "", "halfway")
+		bias := &steer.Bias{Weights: map[int][]int{}}
+		for place := range st.Branches() {
+			bias.Weights[place] = []int{1, 0}
+		}
+		_, err := st.Follow(ctx, 1, []steer.Script{{{}, {Moves: []steer.Move{{Bias: bias}}}}})
+		expectError(err, quintexec.ErrUnsteerable, "steer-halfway")
+	})
+})
