@@ -52,16 +52,28 @@ func (d draft) without(drop func(i int) bool) (rest draft) {
 	return rest
 }
 
+// sketch writes a draft. A long trace has far more than a round can try, and each is as long as it.
+type sketch func() draft
+
+// sketchesOf returns sketches of drafts that are written already.
+func sketchesOf(drafts []draft) (sketches []sketch) {
+	for _, d := range drafts {
+		sketches = append(sketches, func() draft { return d })
+	}
+	return sketches
+}
+
 // cuts returns the drafts that lack a run of steps, the long runs first.
-func (d draft) cuts() (drafts []draft) {
+func (d draft) cuts() (sketches []sketch) {
 	inner := len(d) - 2
 	for length := inner; length > 0; length /= 2 {
 		stride := max(1, length/2)
 		for first := 1; first+length <= inner+1; first += stride {
-			drafts = append(drafts, d.without(func(i int) bool { return i >= first && i < first+length }))
+			inRun := func(i int) bool { return i >= first && i < first+length }
+			sketches = append(sketches, func() draft { return d.without(inRun) })
 		}
 	}
-	return drafts
+	return sketches
 }
 
 // pairCuts returns the drafts that lack two steps, as one may undo the other.
@@ -76,29 +88,40 @@ func (d draft) pairCuts(luck *rand.Rand) (drafts []draft) {
 	return drafts
 }
 
-// slices returns the drafts that lack all steps of some sort: those that change
+// thinnings returns the drafts that lack all steps of some sort: those that change
 // nothing, those of one action, and those that have or lack one pick.
-func (d draft) slices() (drafts []draft) {
-	drafts = append(drafts, d.without(func(i int) bool { return d[i].from.changesNothing() }))
+func (d draft) thinnings() (sketches []sketch) {
+	add := func(drop func(i int) bool) { sketches = append(sketches, func() draft { return d.without(drop) }) }
+	add(func(i int) bool { return d[i].from.changesNothing() })
 	var actions []id
 	for _, l := range d[1:] {
 		if !slices.Contains(actions, l.from.action) {
 			actions = append(actions, l.from.action)
-			drafts = append(drafts, d.without(func(i int) bool { return d[i].from.action == l.from.action }))
+			add(func(i int) bool { return d[i].from.action == l.from.action })
 		}
 	}
 	for _, v := range d.values() {
-		has := func(i int) bool {
-			return slices.ContainsFunc(d[i].from.picks(), func(c itf.Choice) bool { return c.Value.Equal(v) })
-		}
-		lacks := func(i int) bool { return !has(i) && len(d[i].from.picks()) > 0 }
-		for _, rest := range []draft{d.without(has), d.without(lacks)} {
-			if len(rest) < len(d)-1 && len(rest) > 2 {
-				drafts = append(drafts, rest)
+		isIt := func(c itf.Choice) bool { return isUsedPick(c) && c.Value.Equal(v) }
+		has := func(i int) bool { return slices.ContainsFunc(d[i].from.route, isIt) }
+		lacks := func(i int) bool { return !has(i) && slices.ContainsFunc(d[i].from.route, isUsedPick) }
+		for _, drop := range []func(int) bool{has, lacks} {
+			dropped := d.countInner(drop)
+			if dropped > 1 && dropped < len(d)-2 { // or else it is one of the cuts
+				add(drop)
 			}
 		}
 	}
-	return drafts
+	return sketches
+}
+
+// countInner counts some of the steps between init and the last.
+func (d draft) countInner(counts func(i int) bool) (n int) {
+	for i := 1; i < len(d)-1; i++ {
+		if counts(i) {
+			n++
+		}
+	}
+	return n
 }
 
 // values returns the different values of the picks, the latest first.
@@ -122,21 +145,22 @@ func (d draft) mutation(luck *rand.Rand) draft {
 	for range luck.IntN(3) {
 		i, j := 1+luck.IntN(len(m)-1), 1+luck.IntN(len(m)-1)
 		switch luck.IntN(6) {
-		case 0:
+		case 0: // move a step
 			moved := m[i]
 			m = slices.Insert(slices.Delete(m, i, i+1), j, moved)
-		case 1, 2:
+		case 1, 2: // add a free one
 			if len(m) < len(d)-1 {
 				m = slices.Insert(m, i, line{})
 			}
-		case 3:
+		case 3: // free one
 			m[i] = line{}
-		case 4:
+		case 4: // free some of its picks
 			m[i].route = slices.DeleteFunc(slices.Clone(m[i].route), func(c itf.Choice) bool {
 				return c.Pick != "" && luck.IntN(2) == 0
 			})
-		case 5:
-			if values := d.values(); values != nil {
+		case 5: // let one value stand for another
+			values := d.values()
+			if values != nil {
 				m = m.replacing(oneOf(luck, values...), oneOf(luck, values...))
 			}
 		}

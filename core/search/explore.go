@@ -42,7 +42,7 @@ const Version = 1
 var (
 	ErrNoInit     = errors.New("init was never enabled")
 	ErrNoStep     = errors.New("no step was ever enabled")
-	ErrNotReached = errors.New("too few traces reached the condition")
+	ErrNotReached = errors.New("no trace reached the condition")
 )
 
 const (
@@ -85,52 +85,13 @@ func Explore(ctx context.Context, f steer.Follower, e Exploration, keep func(int
 	return t.findings(), nil
 }
 
-// totals adds up the groups.
-type totals struct {
-	Findings
-	behaviours      map[id]bool
-	calls, observed map[string]bool
-}
-
-func isBehaviour(f feature) bool { return f.sort == anEffect || f.sort == aPair }
-
-func (t *totals) add(x *explorer, chosen []*candidate) {
-	t.Steps, t.New = t.Steps+x.steps, 0
-	if t.Essential == 0 {
-		t.Essential = x.essential
-	}
-	for _, c := range chosen {
-		for _, s := range c.features {
-			if !isBehaviour(s.feature) || t.behaviours[s.id] {
-				continue
-			}
-			t.behaviours[s.id] = true
-			if x.known[s.id].round == x.round-1 {
-				t.New++
-			}
-		}
-		for _, state := range c.Trace.States {
-			for call := range itf.AllCalls(state.Calls) {
-				t.calls[call.Name] = true
-			}
-		}
-		for name := range c.Observed {
-			t.observed[name] = true
-		}
-	}
-}
-
-func (t *totals) findings() Findings {
-	t.Behaviours = len(t.behaviours)
-	t.Calls, t.Observed = slices.Sorted(maps.Keys(t.calls)), slices.Sorted(maps.Keys(t.observed))
-	return t.Findings
-}
-
 // candidate is a trace that may be kept.
 type candidate struct {
 	steer.Outcome
 	steps    []step
 	features []sighting
+	// loopless has the lengths that withoutLoops gives for the steps.
+	loopless []int
 }
 
 // explorer finds one group of traces.
@@ -160,7 +121,7 @@ func newExplorer(f steer.Follower, e Exploration, group, traces int) *explorer {
 }
 
 func (x *explorer) run(ctx context.Context) ([]*candidate, error) {
-	for x.round < rounds || x.Reaching && len(x.eligible()) < x.Traces && x.round < rounds+spareRounds {
+	for x.needsRound() {
 		x.progress(x.round)
 		plans := x.plan()
 		scripts := make([]steer.Script, len(plans))
@@ -179,6 +140,11 @@ func (x *explorer) run(ctx context.Context) ([]*candidate, error) {
 	return x.choose()
 }
 
+func (x *explorer) needsRound() bool {
+	lacksTraces := x.Reaching && len(x.eligible()) < x.Traces
+	return x.round < rounds || lacksTraces && x.round < rounds+spareRounds
+}
+
 // perCall returns how many steps a call of Quint may make, which is fewer if states are large.
 func (x *explorer) perCall() int {
 	if x.steps == 0 {
@@ -193,7 +159,8 @@ func (x *explorer) take(plans []plan, outcomes []steer.Outcome) error {
 	for i, o := range outcomes {
 		c := &candidate{Outcome: o, steps: stepsOf(o.Trace)}
 		x.steps, x.bytes, fresh[i] = x.steps+len(c.steps), x.bytes+o.Size, c
-		for _, s := range c.steps[min(max(len(plans[i].prefix), 1), len(c.steps)):] {
+		firstFree := min(max(len(plans[i].prefix), 1), len(c.steps))
+		for _, s := range c.steps[firstFree:] {
 			x.habits.learn(s, plans[i].bias)
 		}
 	}
@@ -204,6 +171,7 @@ func (x *explorer) take(plans []plan, outcomes []steer.Outcome) error {
 		}
 		x.distinct[c.Trace.Hash()] = true
 		c.features = append(featuresOf(c.steps, landmarks), c.observations()...)
+		_, c.loopless = withoutLoops(c.steps)
 		x.count(c, len(plans[i].prefix))
 		x.noteRecords(c)
 		x.candidates = append(x.candidates, c)
@@ -231,7 +199,8 @@ func (c *candidate) observations() (all []sighting) {
 
 // eligible returns the candidates that may be kept.
 func (x *explorer) eligible() []*candidate {
-	return slices.DeleteFunc(slices.Clone(x.candidates), func(c *candidate) bool { return x.Reaching && c.Reached < 0 })
+	fallsShort := func(c *candidate) bool { return x.Reaching && c.Reached < 0 }
+	return slices.DeleteFunc(slices.Clone(x.candidates), fallsShort)
 }
 
 // choose returns the traces to keep. A spec with too few different ones repeats them.

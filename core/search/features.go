@@ -197,8 +197,11 @@ func (o *observer) addThreads(e event) {
 	for _, key := range keys {
 		thread := []event{e}
 		for _, earlier := range slices.Backward(o.history) {
+			if len(thread) == threadLength {
+				break
+			}
 			concerned := earlier.keys == nil || slices.Contains(earlier.keys, key)
-			if concerned && len(thread) < threadLength && earlier.effect != thread[len(thread)-1].effect {
+			if concerned && earlier.effect != thread[len(thread)-1].effect {
 				thread = append(thread, earlier)
 			}
 		}

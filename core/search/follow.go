@@ -3,7 +3,6 @@ package search
 import (
 	"context"
 	"math/rand/v2"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -27,8 +26,8 @@ func followAll(ctx context.Context, f steer.Follower, luck *rand.Rand, scripts [
 	group, ctx := errgroup.WithContext(ctx)
 	for call := range min(calls, len(scripts)) {
 		var dealt []steer.Script
-		for turn := range slices.Chunk(scripts, calls) {
-			dealt = append(dealt, turn[min(call, len(turn)):min(call+1, len(turn))]...)
+		for i := call; i < len(scripts); i += calls {
+			dealt = append(dealt, scripts[i])
 		}
 		seed := luck.Uint64()
 		group.Go(func() error {

@@ -222,7 +222,8 @@ func withArgument(p steer.Probe, i int, v itf.Value) steer.Probe {
 // value returns one that a parameter had lately or anywhere, or a number near a bound.
 func (m *moment) value(p parameter) itf.Value {
 	if p.values[0].Kind() == itf.Int && len(m.held) > 0 && m.luck.IntN(4) > 0 {
-		if v := m.number(); p.takes(v) {
+		v := m.number()
+		if p.takes(v) {
 			return v
 		}
 	}

@@ -3,7 +3,6 @@ package search
 import (
 	"cmp"
 	"context"
-	"math/big"
 	"math/rand/v2"
 	"slices"
 	"time"
@@ -114,7 +113,8 @@ func weigh(steps []step) (weight int) {
 // size grows with the digits of a value's integers, and with its elements.
 func size(v itf.Value) (n int) {
 	if v.Kind() == itf.Int {
-		return 2*v.BigInt().BitLen() + int(flag(v.BigInt().Cmp(new(big.Int)) < 0))
+		isNegative := v.BigInt().Sign() < 0
+		return 2*v.BigInt().BitLen() + int(flag(isNegative))
 	}
 	for _, child := range v.Children() {
 		n += 1 + size(child)
@@ -210,21 +210,25 @@ func (s *shrinker) replay(ctx context.Context, trials []trial) error {
 func (s *shrinker) drafts() (drafts []draft) {
 	base := newDraft(s.best.steps)
 	left := draftSteps
-	take := func(share float64, some []draft) {
-		for budget := int(share * draftSteps); len(some) > 0 && budget > 0; some = some[1:] {
-			drafts = append(drafts, some[0])
-			budget, left = budget-len(some[0]), left-len(some[0])
+	take := func(share float64, sketches []sketch) {
+		budget := int(share * draftSteps)
+		for i := 0; i < len(sketches) && budget > 0; i++ {
+			d := sketches[i]()
+			drafts = append(drafts, d)
+			budget, left = budget-len(d), left-len(d)
 		}
 	}
-	take(0.2, combine(s.successes, s.luck))
-	take(0.2, slices.DeleteFunc(s.repairs, func(d draft) bool { return len(d) > len(base) }))
+	isLonger := func(d draft) bool { return len(d) > len(base) }
+	take(0.2, sketchesOf(combine(s.successes, s.luck)))
+	take(0.2, sketchesOf(slices.DeleteFunc(s.repairs, isLonger)))
 	if s.drafted != s.best {
 		s.drafted = s.best
-		take(0.5, slices.Concat(base.slices(), base.cuts()))
+		take(0.5, slices.Concat(base.thinnings(), base.cuts()))
 		take(0.4, base.simplifications())
-		take(0.3, base.pairCuts(s.luck))
+		take(0.3, sketchesOf(base.pairCuts(s.luck)))
 	}
-	for left = min(max(left, draftSteps/5), 40*len(base)*len(base)); left > 0 && len(base) > 2; {
+	left = min(max(left, draftSteps/5), 40*len(base)*len(base)) // a short trace has few mutations
+	for left > 0 && len(base) > 2 {
 		d := base.mutation(s.luck)
 		drafts, left = append(drafts, d), left-len(d)
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf/steer"
 )
 
 // edit returns the draft with f applied to each pick that is used.
@@ -34,10 +33,10 @@ func (d draft) replacing(old, simpler itf.Value) draft {
 
 // simplifications returns drafts with the same steps and simpler picks. Those that
 // change the most come first.
-func (d draft) simplifications() (drafts []draft) {
+func (d draft) simplifications() (sketches []sketch) {
 	values := d.values()
 	for _, low := range []int64{0, 1, 2} {
-		drafts = append(drafts, d.ranked(low), d.capped(low))
+		sketches = append(sketches, func() draft { return d.ranked(low) }, func() draft { return d.capped(low) })
 	}
 	ladders := make([][]itf.Value, len(values))
 	rungs := 0
@@ -48,18 +47,20 @@ func (d draft) simplifications() (drafts []draft) {
 	for rung := range rungs {
 		for i, v := range values {
 			if rung < len(ladders[i]) {
-				drafts = append(drafts, d.shifted(v, ladders[i][rung]))
+				sketches = append(sketches, func() draft { return d.shifted(v, ladders[i][rung]) })
 			}
 		}
 	}
 	for i, l := range d {
 		for _, pick := range l.from.picks() {
 			for _, v := range d.substitutes(pick) {
-				drafts = append(drafts, d.with(i, pick.Place, v), d.replacing(pick.Value, v))
+				sketches = append(sketches,
+					func() draft { return d.with(i, pick.Place, v) },
+					func() draft { return d.replacing(pick.Value, v) })
 			}
 		}
 	}
-	return drafts
+	return sketches
 }
 
 // with returns the draft with another value for one pick of one step.
@@ -79,9 +80,12 @@ func (d draft) substitutes(pick itf.Choice) []itf.Value {
 	values := simpler(pick.Value)
 	values = values[:min(len(values), 2)]
 	for _, l := range d {
-		for _, c := range l.from.picks() {
-			isNew := !c.Value.Equal(pick.Value) && !slices.ContainsFunc(values, c.Value.Equal)
-			if c.Place == pick.Place && isNew && len(values) < most {
+		for _, c := range l.from.route {
+			if len(values) == most {
+				return values
+			}
+			isPeer := isUsedPick(c) && c.Place == pick.Place
+			if isPeer && !c.Value.Equal(pick.Value) && !slices.ContainsFunc(values, c.Value.Equal) {
 				values = append(values, c.Value)
 			}
 		}
@@ -163,55 +167,4 @@ func simpler(v itf.Value) (values []itf.Value) {
 		}
 	}
 	return values
-}
-
-// repairs mends a draft whose numbers no longer go with the state. A pick that
-// emptied an account, say, does not once a deposit is gone; so where a number of
-// the state has moved, a large pick moves by as much, one way or the other.
-func (t trial) repairs() (drafts []draft) {
-	const most, large = 6, 8
-	for i, l := range slices.Backward(t.draft) {
-		if l.from == nil || i == 0 {
-			continue
-		}
-		shifts := shiftsBetween(nil, l.from.before, t.stateBefore(i))
-		for _, c := range l.from.picks() {
-			was, isSmall := c.Value.Int64()
-			if !isSmall || max(was, -was) < large {
-				continue
-			}
-			for _, shift := range shifts {
-				drafts = append(drafts, t.draft.with(i, c.Place, itf.NewInt(was+shift)))
-				drafts = append(drafts, t.draft.with(i, c.Place, itf.NewInt(was-shift)))
-			}
-		}
-	}
-	return drafts[:min(len(drafts), most)]
-}
-
-// stateBefore returns the variables as they were when a step of the draft was tried.
-func (t trial) stateBefore(step int) itf.Value {
-	next := slices.IndexFunc(t.Taken, func(taken steer.Taken) bool { return taken.Step >= step })
-	if next < 0 {
-		next = len(t.Taken)
-	}
-	return t.Trace.States[t.Taken[next-1].Last].Vars
-}
-
-// shiftsBetween appends the different amounts by which integers in the same place differ.
-func shiftsBetween(shifts []int64, was, now itf.Value) []int64 {
-	if was.Hash() == now.Hash() {
-		return shifts
-	}
-	a, wasInt := was.Int64()
-	b, isInt := now.Int64()
-	if wasInt && isInt && !slices.Contains(shifts, b-a) {
-		return append(shifts, b-a)
-	}
-	for at, child := range was.Children() {
-		if !at.IsEvery() {
-			shifts = shiftsBetween(shifts, child, now.Child(at))
-		}
-	}
-	return shifts
 }
