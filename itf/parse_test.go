@@ -270,6 +270,13 @@ func FuzzParse(f *testing.F) {
 				`"mbt::nondetPicks":{"p":{"tag":"Some","value":1}}}]}]`,
 		),
 	)
+	for _, meta := range []string{
+		`"qc::calls":[{"name":"step","labels":true,"picks":[["n",1]],"calls":[{"name":"f","kind":"operator"}]}]`,
+		`"qc::route":[{"place":2,"value":0},{"place":3,"pick":"n","unused":true,"value":{"#set":["a"]}}]`,
+		`"qc::refused":[{"name":"pay","args":[["n",2]],"guard":{"node":7,"at":"a.qnt:3","text":"n < 2"}}]`,
+	} {
+		f.Add([]byte(`{"#meta":{"qc::format":2},"states":[{"x":1},{"#meta":{` + meta + `},"x":2}]}`))
+	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		trace, err := itf.Parse(data)
 		if e := (*itf.ParseError)(nil); err != nil && !errors.As(err, &e) {

@@ -40,7 +40,8 @@ func (e *ParseError) Error() string {
 }
 
 func tooLarge(file string) error {
-	return &ParseError{File: file, Reason: fmt.Sprintf("the file is over the limit of %d MiB; record a shorter trace", maxFileSize>>20)}
+	reason := fmt.Sprintf("the file is over the limit of %d MiB; record a shorter trace", maxFileSize>>20)
+	return &ParseError{File: file, Reason: reason}
 }
 
 // ReadFile reads the trace in a file.
@@ -59,7 +60,8 @@ func ReadFile(name string) (*Trace, error) {
 		return nil, err
 	}
 	trace, err := parseFile(data)
-	if e := (*ParseError)(nil); errors.As(err, &e) {
+	var e *ParseError
+	if errors.As(err, &e) {
 		e.File = name
 	}
 	return trace, err
@@ -91,7 +93,8 @@ func Parse(data []byte) (*Trace, error) {
 func parseText(text []byte) (trace *Trace, err error) {
 	p := newParser(text)
 	defer func() {
-		if r := recover(); r != nil {
+		r := recover()
+		if r != nil {
 			e, ok := r.(*ParseError)
 			if !ok {
 				panic(r)
@@ -125,7 +128,8 @@ func (p *parser) file() *Trace {
 		p.fail("the array holds more than one trace; give each a file of its own")
 	}
 	end := p.input.Offset()
-	if rest := strings.TrimLeft(p.text[end:], " \t\r\n"); rest != "" {
+	rest := strings.TrimLeft(p.text[end:], " \t\r\n")
+	if rest != "" {
 		p.failSyntax(len(p.text)-len(rest), "there is more text after the trace; a file holds one trace")
 	}
 	return trace
@@ -137,8 +141,9 @@ func (p *parser) trace() *Trace {
 	var declared []string
 	for p.next() != json.EndObjectGrammar {
 		key := p.key()
-		switch null := p.next() == json.LiteralGrammar && p.token == "null"; {
-		case null:
+		isNull := p.next() == json.LiteralGrammar && p.token == "null"
+		switch {
+		case isNull:
 		case key == "#meta":
 			p.meta(t)
 		case key == "vars":
@@ -217,19 +222,21 @@ func (p *parser) state(last State) (s State) {
 	p.count()
 	base := len(p.stack)
 	for p.next() != json.EndObjectGrammar {
-		switch key := p.key(); key {
+		key := p.key()
+		switch key {
 		case "#meta":
 			p.next()
 			p.stateMeta(&s)
 		case "mbt::actionTaken":
 			p.next()
-			if s.Action = p.value(last.Action); s.Action.Kind() != Str {
+			s.Action = p.value(last.Action)
+			if s.Action.Kind() != Str {
 				p.fail("mbt::actionTaken must be a string")
 			}
 		case "mbt::nondetPicks":
 			p.next()
 			s.Picks = Picks{fields: p.value(last.Picks.fields), optional: true}
-			if picks := s.Picks.fields; picks.Kind() != Record && !picks.IsUnit() {
+			if s.Picks.fields.Kind() != Record && !s.Picks.fields.IsUnit() {
 				p.fail("mbt::nondetPicks must be a record")
 			}
 		default:
@@ -292,7 +299,8 @@ func (p *parser) failToken() {
 	case at == len(p.text) || errors.Is(p.tokens.Err(), io.EOF):
 		p.failSyntax(at, "the file ends in the middle of the trace; restore it or record it again")
 	case strings.IndexByte(p.text, 0) >= 0:
-		p.failAt(strings.IndexByte(p.text, 0), "a NUL byte: the file is binary, or UTF-16 without a byte-order mark; save it as UTF-8")
+		p.failAt(strings.IndexByte(p.text, 0),
+			"a NUL byte: the file is binary, or UTF-16 without a byte-order mark; save it as UTF-8")
 	}
 	r, _ := utf8.DecodeRuneInString(p.text[at:])
 	p.failSyntax(at, fmt.Sprintf("not valid JSON: unexpected %q; restore the file or record it again", r))
@@ -300,7 +308,9 @@ func (p *parser) failToken() {
 
 // failSyntax blames a merge conflict if the text has one, and else gives reason.
 func (p *parser) failSyntax(at int, reason string) {
-	if i := strings.Index(p.text, "<<<<<<< "); i == 0 || i > 0 && p.text[i-1] == '\n' {
+	i := strings.Index(p.text, "<<<<<<< ")
+	startsLine := i == 0 || i > 0 && p.text[i-1] == '\n'
+	if startsLine {
 		at, reason = i, "an unresolved merge conflict; keep one side, or record the trace again"
 	}
 	p.failAt(at, reason)

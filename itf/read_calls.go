@@ -19,7 +19,8 @@ func (p *parser) format() int {
 		p.fail("%s must be a number from 1 up", formatKey)
 	}
 	if format > newestFormat {
-		p.fail("the trace has format %d, and this release reads up to %d; upgrade quint-connect-ginkgo", format, newestFormat)
+		p.fail("the trace has format %d, and this release reads up to %d; upgrade quint-connect-ginkgo",
+			format, newestFormat)
 	}
 	return int(format)
 }

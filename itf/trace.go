@@ -90,15 +90,18 @@ func (s State) Resolve(name string) (string, error) {
 		for full := range s.Vars.Fields() {
 			names = append(names, s.ShortName(full))
 		}
-		return "", fmt.Errorf("%w: there is no variable %s; the trace has %s", ErrPath, quoteName(name), listNames(names))
+		return "", fmt.Errorf("%w: there is no variable %s; the trace has %s",
+			ErrPath, quoteName(name), listNames(names))
 	}
-	return "", fmt.Errorf("%w: %s fits %s; use a longer suffix, such as %s", ErrAmbiguous, quoteName(name), listNames(fits), s.ShortName(fits[0]))
+	return "", fmt.Errorf("%w: %s fits %s; use a longer suffix, such as %s",
+		ErrAmbiguous, quoteName(name), listNames(fits), s.ShortName(fits[0]))
 }
 
 // ShortName returns the shortest suffix of a variable's name that fits no other.
 func (s State) ShortName(full string) string {
 	for end := len(full); ; {
-		if end = strings.LastIndex(full[:end], "::"); end < 0 {
+		end = strings.LastIndex(full[:end], "::")
+		if end < 0 {
 			return full
 		}
 		fits := 0
@@ -127,7 +130,8 @@ func (s State) Lookup(path Path) (Value, error) {
 	for i, segment := range path[1:] {
 		child := v.Child(segment)
 		if child.n == nil {
-			return Value{}, fmt.Errorf("%w: %s finds nothing, because %s is %s", ErrPath, path, path[:i+1], v.Describe())
+			return Value{}, fmt.Errorf("%w: %s finds nothing, because %s is %s",
+				ErrPath, path, path[:i+1], v.Describe())
 		}
 		v = child
 	}
