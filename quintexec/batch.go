@@ -89,7 +89,8 @@ func (s *session) batch(items []item, entries []*cache.Entry) *Batch {
 	made := slices.ContainsFunc(entries, func(e *cache.Entry) bool { return e.Made })
 	b := &Batch{Version: s.quint.Version, Backend: s.Backend, Cached: !made, session: s, items: items}
 	for _, e := range entries {
-		if names := e.Facts[namesFact]; names != "" {
+		names := e.Facts[namesFact]
+		if names != "" {
 			b.Names = strings.Fields(names)
 		}
 		b.Seen.addEntry(e)

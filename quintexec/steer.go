@@ -166,8 +166,9 @@ func (st *Steerer) Annotate(ctx context.Context, plain ...*itf.Trace) ([]*itf.Tr
 	traces := make([]*itf.Trace, len(plain))
 	for i, o := range outcomes {
 		if len(o.Taken) < len(scripts[i]) || !endsWithStates(plain[i], o.Trace) {
-			return nil, errorf(ErrUnsteerable, "a trace of %s cannot be made again from the picks that Quint recorded, "+
-				"past step %d", st.session.File, max(len(o.Taken)-1, 0))
+			return nil, errorf(ErrUnsteerable,
+				"a trace of %s cannot be made again from the picks that Quint recorded, past step %d",
+				st.session.File, max(len(o.Taken)-1, 0))
 		}
 		traces[i] = o.Trace
 	}

@@ -2,12 +2,7 @@ package quintexec
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"os"
-	"path/filepath"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec/internal/derive"
@@ -17,25 +12,28 @@ import (
 var ErrUnsteerable = errors.New("cannot steer")
 
 func (s *session) unsteerable(reason error) *Error {
-	return errorf(ErrUnsteerable, "%s: %s", s.File, strings.TrimPrefix(reason.Error(), derive.ErrUnsupported.Error()+": "))
+	why := strings.TrimPrefix(reason.Error(), derive.ErrUnsupported.Error()+": ")
+	return errorf(ErrUnsteerable, "%s: %s", s.File, why)
 }
 
 // derivedFailure explains a failed run of a derived spec in terms of the user's.
 func (s *session) derivedFailure(ctx context.Context, o *outcome, module *derive.Module) error {
 	switch {
 	case o.raw != nil && o.exit.Code == 0:
-		e := errorf(ErrUnsteerable, "Quint cannot write a state of %s; keep Int and Nat out of its variables and arguments", s.File)
+		e := errorf(ErrUnsteerable,
+			"Quint cannot write a state of %s; keep Int and Nat out of its variables and arguments", s.File)
 		e.Output = o.exit.Output
 		return e
 	case o.raw != nil && o.Status != "error" && len(o.Errors) > 0:
-		return errorf(ErrUnsteerable, "Quint rejects the spec that was derived from %s: %s", s.File, excerpt(o.Errors[0].Explanation))
+		return errorf(ErrUnsteerable, "Quint rejects the spec that was derived from %s: %s",
+			s.File, excerpt(o.Errors[0].Explanation))
 	}
 	places, err := s.places(ctx)
 	if err != nil {
 		return err
 	}
 	for i, c := range o.Errors {
-		o.Errors[i].Locs = nil
+		o.Errors[i].Explanation, o.Errors[i].Locs = module.Reword(c.Explanation), nil
 		if len(c.Locs) == 0 {
 			continue
 		}
@@ -51,42 +49,4 @@ func (s *session) derivedFailure(ctx context.Context, o *outcome, module *derive
 		e.Command = "" // its file is gone
 	}
 	return err
-}
-
-// sourcePlace is where a node of the spec starts. Line and Col count from 0.
-type sourcePlace struct {
-	file      string
-	Line, Col int
-	// end is its last character.
-	end struct{ Line, Col int }
-}
-
-// places returns the place of each node of the spec, by its id.
-func (s *session) places(ctx context.Context) (map[int]sourcePlace, error) {
-	var sourceMap struct {
-		SourceIndex map[string]string
-		// Map has [index of the source, start, end] for each id.
-		Map map[int][]json.RawMessage
-	}
-	err := s.env.inScratch(func(dir string) error {
-		file := filepath.Join(dir, "map.json")
-		args := slices.Clip(s.command("parse")[:2]).with("--source-map", file)
-		if _, err := s.call(ctx, s.dir, dir, nil, args, ""); err != nil {
-			return err
-		}
-		data, _ := os.ReadFile(file)
-		_ = json.Unmarshal(data, &sourceMap) // without the map, errors have no place
-		return nil
-	})
-	places := map[int]sourcePlace{}
-	for id, entry := range sourceMap.Map {
-		var source int
-		var at sourcePlace
-		if len(entry) > 1 && json.Unmarshal(entry[0], &source) == nil && json.Unmarshal(entry[1], &at) == nil {
-			at.file = sourceMap.SourceIndex[strconv.Itoa(source)]
-			_ = json.Unmarshal(entry[len(entry)-1], &at.end) // without an end, a quote is cut short
-			places[id] = at
-		}
-	}
-	return places, err
 }

@@ -35,7 +35,8 @@ func byName(call string, args ...itf.Named) steer.Step {
 }
 
 func book(title string, pages int64) steer.Step {
-	return byName("L::store", itf.Named{Name: "title", Value: itf.NewStr(title)}, itf.Named{Name: "pages", Value: itf.NewInt(pages)})
+	return byName("L::store",
+		itf.Named{Name: "title", Value: itf.NewStr(title)}, itf.Named{Name: "pages", Value: itf.NewInt(pages)})
 }
 
 func stepsTaken(o steer.Outcome) (steps []int) {
@@ -61,15 +62,19 @@ var _ = Describe("steering", Label("generated"), func() {
 		required := byName("take")
 		required.Optional = false
 		outcomes := must(st.Follow(ctx, 1, []steer.Script{
-			{{}, book(`a\b %s } // `, 7), book("é😀", 1001), book("two\nlines", 1000), book("é😀", 1), byName("step#4")},
+			{{}, book(`a\b %s } // `, 7), book("é😀", 1001), book("two\nlines", 1000),
+				book("é😀", 1), byName("step#4")},
 			{{}, book(`"), action x = true //`, 1), book("unknown", 1), byName("R::store"), byName("R::store")},
 			{{}, required, byName("R::store")},
 			{{}, byName("L::store"), byName("take")},
 		}))
-		Expect(stepsTaken(outcomes[0])).To(Equal([]int{0, 1, 3}), "a page too many, a full shelf, and a branch that calls actions")
+		Expect(stepsTaken(outcomes[0])).To(Equal([]int{0, 1, 3}),
+			"a page too many, a full shelf, and a branch that calls actions")
 		Expect(callsOf(outcomes[0].Trace.States[2])).
-			To(Equal(`step; counted; L::store thing=Book({ pages: 1000, title: "two\nlines" }); L::Book value={ pages: 1000, title: "two\nlines" }; R::keep`))
-		Expect(outcomes[0].Trace.States[1].Vars.Field("steered::L::items").String()).To(ContainSubstring(`a\\b %s } // `))
+			To(Equal(`step; counted; L::store thing=Book({ pages: 1000, title: "two\nlines" }); ` +
+				`L::Book value={ pages: 1000, title: "two\nlines" }; R::keep`))
+		Expect(outcomes[0].Trace.States[1].Vars.Field("steered::L::items").String()).
+			To(ContainSubstring(`a\\b %s } // `))
 		Expect(outcomes[0].Reached).To(Equal(2))
 		Expect(stepsTaken(outcomes[1])).To(Equal([]int{0, 3}))
 		Expect(stepsTaken(outcomes[2])).To(Equal([]int{0}))
@@ -97,11 +102,12 @@ var _ = Describe("steering", Label("generated"), func() {
 		func(ctx context.Context, step string, invariants []string, kind error, golden string) {
 			st, err := runner.Steer(ctx, steering(step, invariants...))
 			if err == nil {
-				_, err = st.Follow(ctx, 1, []steer.Script{append(free(0), book("é😀", 1), book("é😀", 2), steer.Step{})})
+				_, err = st.Follow(ctx, 1, []steer.Script{{{}, book("é😀", 1), book("é😀", 2), {}}})
 			}
 			expectError(err, kind, golden)
 		},
-		Entry("for a chosen invariant in the last states", "", []string{"turns < 9", "few"}, quintexec.ErrViolation, "steer-violated"),
+		Entry("for a chosen invariant in the last states", "", []string{"turns < 9", "few"},
+			quintexec.ErrViolation, "steer-violated"),
 		Entry("at the user's line for a runtime error", "crash", nil, quintexec.ErrSpec, "steer-runtime-error"),
 	)
 
@@ -124,7 +130,8 @@ var _ = Describe("steering", Label("generated"), func() {
 }`)
 		st := must(runner.Steer(ctx, quintexec.Steering{Spec: quintexec.Spec{File: file}}))
 		Expect(must(st.Follow(ctx, 1, []steer.Script{free(3)}))[0].Observed).To(Equal(map[string]int{"two": 2}))
-		Expect(st.Follow(ctx, 1, []steer.Script{free(4)})).Error().To(MatchError(ContainSubstring("counter.qnt:5:3: Invariant violated: small")))
+		Expect(st.Follow(ctx, 1, []steer.Script{free(4)})).Error().
+			To(MatchError(ContainSubstring("counter.qnt:5:3: Invariant violated: small")))
 	})
 
 	It("never ends a trace at an unlucky pick", func(ctx context.Context) {
@@ -143,10 +150,12 @@ var _ = Describe("steering", Label("generated"), func() {
 			}
 			unchecked := []string{"true"}
 			var plain []*itf.Trace
-			for _, text := range contents(runner.Simulate(ctx, quintexec.Simulation{Spec: s, Traces: 3, MaxSteps: 12, Invariants: unchecked})) {
+			sim := quintexec.Simulation{Spec: s, Traces: 3, MaxSteps: 12, Invariants: unchecked}
+			for _, text := range contents(runner.Simulate(ctx, sim)) {
 				plain = append(plain, must(itf.Parse([]byte(text))))
 			}
-			steered := must(must(runner.Steer(ctx, quintexec.Steering{Spec: s, Invariants: unchecked})).Annotate(ctx, plain...))
+			st := must(runner.Steer(ctx, quintexec.Steering{Spec: s, Invariants: unchecked}))
+			steered := must(st.Annotate(ctx, plain...))
 			for i, trace := range steered {
 				withinInit := len(plain[i].States) - len(trace.States)
 				Expect(withinInit).To(BeNumerically("<=", 1))

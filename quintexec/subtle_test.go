@@ -28,6 +28,20 @@ var _ = Describe("a derived spec", Label("generated"), func() {
 		Expect(values).To(Equal([]int{1, 7, 1, 142, 2}))
 	})
 
+	It("follows a run through nested then, expect, reps and fail", func(ctx context.Context) {
+		st := must(runner.SteerRun(ctx, spec("subtle.qnt"), "nestedTest"))
+		trace := must(st.Follow(ctx, 1, []steer.Script{{{}}}))[0].Trace
+		var calls []string
+		for _, state := range trace.States {
+			calls = append(calls, callsOf(state))
+		}
+		Expect(calls).To(Equal([]string{
+			"init; become k=1", "become k=2", "become k=3", "become k=4",
+			"undone; there old=4; become k=7", "undone; there; become k=4",
+		}))
+		Expect(trace.States[5].Refused).To(ConsistOf(HaveField("Name", "never")))
+	})
+
 	DescribeTable("seeks the edges of a wide pick",
 		func(ctx context.Context, init, step string) {
 			atEdges := steer.Step{Moves: []steer.Move{{Bias: &steer.Bias{Edges: true}}}}
@@ -38,6 +52,11 @@ var _ = Describe("a derived spec", Label("generated"), func() {
 		Entry("in init, where there is no state", "wideInit", "constants"),
 		Entry("that a pure val reads", "init", "pureOfPick"),
 	)
+
+	It("has the user's name for a variable that is read too early", func(ctx context.Context) {
+		_, err := steerer(ctx, "hastyInit", "constants").Follow(ctx, 1, []steer.Script{{{}}})
+		Expect(err).To(MatchError(MatchRegexp(`subtle.qnt:17:\d+: .*Variable n not set`)))
+	})
 
 	It("gives no step the calls of a branch that Quint left halfway", func(ctx context.Context) {
 		st := steerer(ctx, "", "halfway")

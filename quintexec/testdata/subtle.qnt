@@ -14,6 +14,7 @@ module subtle {
   action become(k) = n' = k
   action init = become(1)
   action wideInit = { nondet k = 1.to(1000).oneOf()  become(k) }
+  action hastyInit = become(n + 1)
 
   // A parameter keeps the value that it had when the call began.
   action undone = {
@@ -35,4 +36,7 @@ module subtle {
   // Quint keeps the state that become(7) leads to, and goes on from there with the other branch.
   action never = all { false, n' = n }
   action halfway = any { all { n != 7, become(7).then(never) }, n' = 2 }
+
+  run nestedTest = init.then(become(2).expect(n == 2).then(2.reps(i => become(3 + i)))).expect(n == 4)
+    .then(undone).then(never.fail())
 }

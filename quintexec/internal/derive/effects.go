@@ -94,7 +94,8 @@ func partsOf(a action) []action {
 
 // describe gives a call the effects of a frame, and of the frames in it that are no calls.
 func (all effects) describe(c *ir.Call, f *frame) {
-	if own := all[f.signature]; own != nil {
+	own := all[f.signature]
+	if own != nil {
 		c.Assigns, c.Changes = c.Assigns || own.assigns, c.Changes || own.changes
 		c.Guards = c.Guards || own.guards
 		c.Reads = slices.Concat(c.Reads, placesOf(own.reads))

@@ -203,7 +203,8 @@ func (q *inquiry) answer(r *Result, next itf.State) {
 // Numbers returns the integers that stand in the spec's text, as far as its steps read them.
 func (s *Spec) Numbers() (numbers []int64) {
 	for _, text := range s.numbers {
-		if n, err := strconv.ParseInt(text, 10, 64); err == nil {
+		n, err := strconv.ParseInt(text, 10, 64)
+		if err == nil {
 			numbers = append(numbers, n)
 		}
 	}

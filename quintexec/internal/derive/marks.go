@@ -49,3 +49,11 @@ func (m *Module) Origin(line, column int) (id int) {
 	}
 	return id
 }
+
+// Reword gives the user's name to the variable that an error of Quint's says is not set.
+func (m *Module) Reword(explanation string) string {
+	for _, v := range m.plan.variables {
+		explanation = strings.ReplaceAll(explanation, "Variable "+v.text+" not set", "Variable "+v.name+" not set")
+	}
+	return explanation
+}

@@ -85,7 +85,8 @@ func (p *printer) domain(k *pick) (before, set string) {
 		set = fmt.Sprintf("narrow(%s, %s, %s, t%d)", whole, k.has, wish, k.place)
 	}
 	if p.near[k.place] {
-		set = fmt.Sprintf("nearest(%s, %s, %s, t%d, (u, w) => %s)", set, whole, wish, k.place, likeness("u", "w", k.typ))
+		score := likeness("u", "w", k.typ)
+		set = fmt.Sprintf("nearest(%s, %s, %s, t%d, (u, w) => %s)", set, whole, wish, k.place, score)
 	}
 	if p.edgy[k.place] {
 		before += draw

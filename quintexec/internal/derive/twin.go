@@ -87,7 +87,8 @@ func (t *twinner) action(a action) string {
 	case *pick:
 		return t.pick(a)
 	case *choice:
-		if i := t.branchToCall(a); i >= 0 {
+		i := t.branchToCall(a)
+		if i >= 0 {
 			return t.action(a.branches[i])
 		}
 		return highest(t.each(a.branches))
@@ -194,7 +195,8 @@ func (t *twinner) conditional(c *conditional) string {
 		return undecidedText
 	}
 	var sides []string
-	if i := slices.IndexFunc(c.sides, t.leadsToCall); i >= 0 {
+	i := slices.IndexFunc(c.sides, t.leadsToCall)
+	if i >= 0 {
 		sides = slices.Repeat([]string{t.blame(c.origin)}, len(c.sides))
 		sides[i] = t.action(c.sides[i])
 	} else {
