@@ -75,7 +75,7 @@ func TestCounter(t *testing.T) {
 `
 
 var _ = describe("a module of the user's", needsQuint, func() {
-	It("is tested again by go test when a spec or an import changes, and is reproduced from its root", thorough, func() {
+	It("is tested again when a spec or an import changes, and is reproduced from its root", thorough, func() {
 		p := newProject("").with("GOWORK=off", "GOFLAGS=-mod=mod", "GOPROXY=off")
 		root, err := filepath.Abs("..")
 		Expect(err).NotTo(HaveOccurred())
