@@ -164,12 +164,12 @@ func (s *shrinker) run(ctx context.Context) error {
 		return errFlaky
 	}
 	earlier, isShrunk := s.knownFailure(ctx)
-	if isShrunk {
-		s.Improved(earlier.Cut())
-		return nil
-	}
 	if earlier != nil {
 		failure = *earlier
+		s.Improved(failure.Cut())
+	}
+	if isShrunk {
+		return nil
 	}
 	a := s.attempt
 	o, _ := a.entry.chosen()

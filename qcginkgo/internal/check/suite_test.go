@@ -65,6 +65,7 @@ type counter struct {
 	committed string // a glob
 	shared    string
 	retries   bool
+	focus     string // the name of the only entry to run
 	// stopping is called as each entry begins, with what interrupts it.
 	stopping func(context.CancelFunc)
 }
@@ -114,6 +115,9 @@ func (c *counter) run() map[string]*Raised {
 	entries := m.Tables[0].Entries
 	for i := range entries {
 		e := entries[(i+len(c.traces))%len(entries)]
+		if c.focus != "" && e.Name != c.focus {
+			continue
+		}
 		host.record = ""
 		ctx, stop := context.WithCancel(c.t.Context())
 		c.stopping(stop)
@@ -213,6 +217,21 @@ func TestAKnownFailureThatIsLongDoesNotPreventShrinking(t *testing.T) {
 	c.run()
 	t.Setenv("QUINT_SHRINK", "")
 	c.Expect(c.run()["trace0"].Message).To(ContainSubstring("  shrunk "))
+}
+
+func TestShrinkingGoesOnFromAKnownFailure(t *testing.T) {
+	c := newCounter(t, adding(300))
+	c.run()
+	t.Setenv("QUINT_SHRINK", "")
+	c.traces[0], c.focus = adding(1, 2, 300), "trace0"
+	c.Expect(c.run()["trace0"].Message).To(MatchRegexp(`(?s)at step 1 of 1.*shrunk +from step 3 of trace0, until `))
+
+	list := c.saved(".saved")
+	text, err := os.ReadFile(list)
+	c.Expect(err).NotTo(HaveOccurred())
+	marked := strings.Replace(string(text), `"step"`, `"shrunk": true, "step"`, 1)
+	c.Expect(os.WriteFile(list, []byte(marked), 0o666)).To(Succeed())
+	c.Expect(c.run()["trace0"].Message).To(MatchRegexp(`(?s)at step 1 of 1.*shrunk +from step 3 of trace0\n`))
 }
 
 func TestAReadersErrorIsShrunk(t *testing.T) {
