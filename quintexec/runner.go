@@ -57,11 +57,14 @@ type Spec struct {
 }
 
 // Fingerprint returns a text that changes whenever a spec or one of its imports
-// does, other than in line ends, wherever the files are.
+// does, other than in line ends, wherever the files are. It has go test depend on the imports.
 func Fingerprint(file string) (string, error) {
 	s, err := new(Runner).read(Spec{File: file})
 	if err != nil {
 		return "", err
+	}
+	for _, f := range s.files[1:] {
+		DependOn(f.Path)
 	}
 	return s.digest(true), nil
 }
