@@ -174,7 +174,7 @@ var (
 	declares    = regexp.MustCompile(`(?m)^\s*(invariant|observation) `)
 	modules     = regexp.MustCompile(`(?m)^module (\w+)`)
 	hasStep     = regexp.MustCompile(`action (step|move)\b`)
-	quickToTest = regexp.MustCompile(`steered|then|shadowed|late-variable|awkward`)
+	quickToTest = regexp.MustCompile(`steered|step-with-then`)
 )
 
 func mainOf(file string) string {

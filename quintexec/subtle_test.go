@@ -42,16 +42,12 @@ var _ = Describe("a derived spec", Label("generated"), func() {
 		Expect(trace.States[5].Refused).To(ConsistOf(HaveField("Name", "never")))
 	})
 
-	DescribeTable("seeks the edges of a wide pick",
-		func(ctx context.Context, init, step string) {
-			atEdges := steer.Step{Moves: []steer.Move{{Bias: &steer.Bias{Edges: true}}}}
-			outcomes, err := steerer(ctx, init, step).Follow(ctx, 1, []steer.Script{{atEdges, atEdges}})
-			Expect(err).NotTo(HaveOccurred())
-			Expect(outcomes[0].Taken).To(HaveLen(2))
-		},
-		Entry("in init, where there is no state", "wideInit", "constants"),
-		Entry("that a pure val reads", "init", "pureOfPick"),
-	)
+	It("seeks the edges of a wide pick in init, and of one that a pure val reads", func(ctx context.Context) {
+		atEdges := steer.Step{Moves: []steer.Move{{Bias: &steer.Bias{Edges: true}}}}
+		outcomes, err := steerer(ctx, "wideInit", "pureOfPick").Follow(ctx, 1, []steer.Script{{atEdges, atEdges}})
+		Expect(err).NotTo(HaveOccurred())
+		Expect(outcomes[0].Taken).To(HaveLen(2))
+	})
 
 	It("has the user's name for a variable that is read too early", func(ctx context.Context) {
 		_, err := steerer(ctx, "hastyInit", "constants").Follow(ctx, 1, []steer.Script{{{}}})

@@ -68,11 +68,11 @@ func allocatedBy(f func()) uint64 {
 func TestShrinkWritesOnlyTheDraftsThatItTries(t *testing.T) {
 	g, failure := NewWithT(t), fumbled(t, 300)
 	errEnough := errors.New("enough")
-	refusing := func(context.Context, uint64, []steer.Script) ([]steer.Outcome, error) { return nil, errEnough }
+	refusing := intercepted{follow: func(context.Context, uint64, []steer.Script) ([]steer.Outcome, error) {
+		return nil, errEnough
+	}}
 	var err error
-	mebibytes := allocatedBy(func() {
-		err = search.Shrink(t.Context(), intercepted{safe{}, refusing}, failure, &jammed{})
-	})
+	mebibytes := allocatedBy(func() { err = search.Shrink(t.Context(), refusing, failure, &jammed{}) })
 	g.Expect(err).To(MatchError(errEnough))
 	g.Expect(mebibytes).To(BeNumerically("<", 20))
 }
