@@ -134,6 +134,18 @@ var _ = Describe("steering", Label("generated"), func() {
 			To(MatchError(ContainSubstring("counter.qnt:5:3: Invariant violated: small")))
 	})
 
+	It("seeks edges next to the largest integer of the Rust backend", func(ctx context.Context) {
+		file := write("wide.qnt", `module wide {
+  var n: int
+  action init = n' = 9223372036854775807
+  action step = { nondet k = 1.to(9223372036854775807).oneOf()  n' = k }
+}`)
+		edgy := steer.Step{Moves: []steer.Move{{Bias: &steer.Bias{Edges: true}}}}
+		st := must(runner.Steer(ctx, quintexec.Steering{Spec: quintexec.Spec{File: file}}))
+		outcome := must(st.Follow(ctx, 1, []steer.Script{slices.Repeat([]steer.Step{edgy}, 200)}))[0]
+		Expect(string(outcome.Trace.Encode())).To(ContainSubstring(`"n":{"#bigint":"1"}`))
+	})
+
 	It("never ends a trace at an unlucky pick", func(ctx context.Context) {
 		sim := quintexec.Simulation{Spec: spec("unlucky-picks.qnt"), Traces: 10, MaxSteps: 20}
 		for _, trace := range contents(runner.SimulateCalls(ctx, sim)) {

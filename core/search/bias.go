@@ -133,7 +133,7 @@ func momentum(weights map[int][]int, last step) map[int][]int {
 func (t tally) need() float64 {
 	const prior = 10
 	seldom := min((t.offered+prior)/(float64(t.taken)+prior), 4)
-	return seldom * math.Pow(float64(1+len(t.effects)), 0.25)
+	return seldom * math.Sqrt(math.Sqrt(float64(1+len(t.effects)))) // unlike Pow, the same on every CPU
 }
 
 // prefer confines some picks to a value or two, so that steps meet on the same keys.

@@ -28,7 +28,7 @@ func (s *Spec) Module(scripts []steer.Script, wordBits int) (*Module, error) {
 		return nil, err
 	}
 	p := &printer{plan: plan, held: "held"}
-	lines := slices.Concat(plan.data(wordBits), s.declarations(), s.definitions, plan.numberSets())
+	lines := slices.Concat(plan.data(wordBits), s.declarations(), s.definitions, plan.numberSets(wordBits))
 	roots := []string{stepRoot: "false", idleRoot: "true"}
 	if s.step != nil {
 		roots[stepRoot] = p.root(s.step)
@@ -113,7 +113,7 @@ func (p *plan) data(wordBits int) []string {
 }
 
 // numberSets prints the integers that edges are sought around: the spec's and the state's.
-func (p *plan) numberSets() []string {
+func (p *plan) numberSets(wordBits int) []string {
 	if len(p.edgy) == 0 {
 		return nil
 	}
@@ -121,7 +121,12 @@ func (p *plan) numberSets() []string {
 	for _, v := range p.variables {
 		held = append(held, integers(v.text, v.typ, 0))
 	}
+	roomy := "some" // those that can be added to
+	if wordBits < 64 {
+		roomy = fmt.Sprintf("some.filter(n => n < %d and n > -%[1]d)", int64(1)<<(wordBits-1))
+	}
 	return []string{
+		"pure def roomy(some) = " + roomy,
 		"pure val mentioned = Set(" + strings.Join(p.numbers, ", ") + ")",
 		"val held = " + union(held...),
 	}

@@ -55,12 +55,12 @@ pure def edges(domain, luck, ends, constants, numbers) =
   val anchors =
     if (sort < 2) Set()
     else if (sort < 5) ends
-    else if (sort < 6) ends.map(n => n + offset * (1 + (luck / 48) % 4))
-    else if (sort < 8) constants.map(n => n + offset)
+    else if (sort < 6) roomy(ends).map(n => n + offset * (1 + (luck / 48) % 4))
+    else if (sort < 8) roomy(constants).map(n => n + offset)
     else if (sort < 11) numbers
-    else if (sort < 14) numbers.map(n => n + (2 * ((luck / 16) % 2) - 1) * (1 + (luck / 32) % 4 / 3))
+    else if (sort < 14) roomy(numbers).map(n => n + (2 * ((luck / 16) % 2) - 1) * (1 + (luck / 32) % 4 / 3))
     else if (numbers.size() > 12) numbers
-    else tuples(constants.union(numbers), numbers).map(pair => pair._1 - pair._2 + offset)
+    else tuples(roomy(constants.union(numbers)), roomy(numbers)).map(pair => pair._1 - pair._2 + offset)
   val inside = anchors.filter(n => domain.contains(n))
   if (inside.size() == 0) domain else inside
 
