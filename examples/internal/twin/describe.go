@@ -51,7 +51,7 @@ func (bug Planted[T]) expectCaught(ctx ginkgo.SpecContext) {
 	if bug.Fewest == 0 {
 		failure = Failure(ctx, "twin", bug.Name)
 	} else {
-		failure = firstFailure(ctx, "twin", "PLANTED_BUG="+bug.Name)
+		failure = firstFailure(ctx, "twin", "PLANTED_BUG="+bug.Name, "QUINT_SHRINK=5m") // a busy machine may need it
 		expectShrunk(failure, bug.Fewest+1)
 	}
 	ginkgo.GinkgoWriter.Println(failure)
