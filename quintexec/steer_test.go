@@ -1,6 +1,7 @@
 package quintexec_test
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -155,8 +156,9 @@ var _ = Describe("steering", Label("generated"), func() {
 
 	for _, file := range retracedSpecs() {
 		It("makes plain traces of "+file+" again, state for state", func(ctx context.Context) {
-			s := quintexec.Spec{File: filepath.Join(testdata, "../..", file)}
-			s.Main, s.Init, s.Step = mainOf(s.File), unusual[file][0], unusual[file][1]
+			s := unusual[file]
+			s.File = filepath.Join(testdata, "../..", file)
+			s.Main = cmp.Or(s.Main, lastModule(s.File))
 			if declares.Match(must(os.ReadFile(s.File))) {
 				needsDeclarations(ctx)
 			}
@@ -179,8 +181,15 @@ var _ = Describe("steering", Label("generated"), func() {
 	}
 })
 
-// unusual has the init and step of the specs that do not call them so.
-var unusual = map[string][2]string{"qcginkgo/cmd/qcginkgo/testdata/specs/ledger.qnt": {"start", "move"}}
+// unusual has the specs whose main module is not the last, or whose init and step are not called so.
+var unusual = map[string]quintexec.Spec{
+	"qcginkgo/cmd/qcginkgo/testdata/specs/ledger.qnt": {Init: "start", Step: "move"},
+	"qcginkgo/testdata/sources/dial.qnt":              {Main: "dial"},
+	"qcginkgo/testdata/sources/tanks.qnt":             {Main: "tanks"},
+	// The whole steps of these two go past docs/limits.md on purpose.
+	"qcginkgo/internal/recorded/testdata/depot.qnt": {Step: "singleStep"},
+	"quintexec/testdata/guards.qnt":                 {Step: "singleStep"},
+}
 
 var (
 	declares    = regexp.MustCompile(`(?m)^\s*(invariant|observation) `)
@@ -189,7 +198,7 @@ var (
 	quickToTest = regexp.MustCompile(`steered|step-with-then`)
 )
 
-func mainOf(file string) string {
+func lastModule(file string) string {
 	names := modules.FindAllSubmatch(must(os.ReadFile(file)), -1)
 	return string(names[len(names)-1][1])
 }

@@ -23,7 +23,7 @@ module guards {
   action twice = close(1).then(late)
   action apply(test: int => bool, x: int): bool = all { test(x), keep }
 
-  action step = any {
+  action singleStep = any {
     nondet id = live.oneOf()  close(id),
     all { n > 0, nondet amount = 1.to(9).oneOf()  take(amount) },
     nondet ware = Set("tea", "jam").oneOf()  buy(ware),
@@ -34,8 +34,9 @@ module guards {
     nondet part = 1.to(n).oneOf()  draw(part),
     nondet m = 1.to(9).oneOf()  if (m < n) accept(m) else reject(m),
     nondet x = 1.to(9).oneOf()  apply(y => y < n, x),
-    vast, crowded, lucky, reap, twice,
+    vast, crowded, lucky, reap,
   }
 
   action crowded = { nondet x = 1.to(50).oneOf()  nondet y = 1.to(50).oneOf()  all { x + y < 0, keep } }
+  action step = any { singleStep, twice }
 }

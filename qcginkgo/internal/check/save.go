@@ -66,7 +66,7 @@ func (e *Entry) fileName(seed string) string {
 	containers := JoinTexts(e.table.Containers)
 	identity := e.FullText
 	spelledOut := false
-	if e.kind.Numbered && e.kind.Text == "generated" {
+	if e.kind.Numbered {
 		identity = containers
 		spelledOut = safeName(containers) == strings.ToLower(containers) && !strings.Contains(containers, "-")
 	}
@@ -77,6 +77,9 @@ func (e *Entry) fileName(seed string) string {
 	parts := []string{safeName(containers)}
 	if !spelledOut {
 		parts = append(parts, fmt.Sprintf("%08x", uint32(xxhash.Sum64String(identity))))
+	}
+	if e.kind.Numbered && e.kind.Text != "generated" {
+		parts = append(parts, e.kind.Text)
 	}
 	if seed != "" {
 		parts = append(parts, "seed"+seed)

@@ -33,11 +33,12 @@ module depot {
     if (x > y) all { shift(x, y), setStock(stock + x) } else all { shift(y, x), setStock(stock + x) }
   }
 
-  action step = any {
+  action singleStep = any {
     nondet n = 1.to(10^20).oneOf()  add(n),
     nondet n = 1.to(50).oneOf()  take(n),
     nondet target = Set(Shut, Open(1), Open(2)).oneOf()  swing(target),
     nondet text = Set("fragile", "back\slash", "größe").oneOf()  label(text),
-    count(stock), spoil, order, rush, jostle, level,
+    count(stock), spoil, order, level,
   }
+  action step = any { singleStep, rush, jostle }
 }
