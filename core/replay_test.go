@@ -20,11 +20,17 @@ func TestOrderOfCalls(t *testing.T) {
 	g := NewWithT(t)
 	var calls []string
 	note := func(name string) core.Handler {
-		return core.Handler{Name: name, Do: func(context.Context, core.Step) (any, error) { calls = append(calls, name); return nil, nil }}
+		return core.Handler{Name: name, Do: func(context.Context, core.Step) (any, error) {
+			calls = append(calls, name)
+			return nil, nil
+		}}
 	}
 	d := &core.Driver{Init: note("init"), Halt: note("halt"), AfterStep: note("after"),
 		Actions: []core.Handler{note("go"), note("idle")},
-		Readers: []core.Reader{{Path: "n", Read: func(context.Context) (any, error) { calls = append(calls, "read"); return len(calls)/3 - 1, nil }}}}
+		Readers: []core.Reader{{Path: "n", Read: func(context.Context) (any, error) {
+			calls = append(calls, "read")
+			return len(calls)/3 - 1, nil
+		}}}}
 	result, err := core.Replay(t.Context(), d, counting)
 	g.Expect(err).NotTo(HaveOccurred())
 	g.Expect(calls).To(Equal([]string{"init", "after", "read", "go", "after", "read", "go", "after", "read", "halt"}))

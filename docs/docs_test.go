@@ -74,7 +74,17 @@ var (
 	link    = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
 	code    = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
 	heading = regexp.MustCompile(`(?m)^#+ (.*)$`)
+	sign    = regexp.MustCompile(`[^\w-]`)
 )
+
+// anchors returns the names by which links refer to a page's headings.
+func anchors(page string) (names []string) {
+	for _, match := range heading.FindAllStringSubmatch(page, -1) {
+		name := strings.ReplaceAll(strings.ToLower(match[1]), " ", "-")
+		names = append(names, sign.ReplaceAllString(name, ""))
+	}
+	return names
+}
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	forEachPage(t, func(t *testing.T, path, text string) {
@@ -87,9 +97,7 @@ func TestLinksLeadSomewhere(t *testing.T) {
 				t.Error(err)
 			}
 			page, _ := os.ReadFile(target) // a folder has no headings
-			if match[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(string(page), -1), func(h []string) bool {
-				return regexp.MustCompile(`[^\w-]`).ReplaceAllString(strings.ReplaceAll(strings.ToLower(h[1]), " ", "-"), "") == match[2]
-			}) {
+			if match[2] != "" && !slices.Contains(anchors(string(page)), match[2]) {
 				t.Errorf("%s has no heading #%s", target, match[2])
 			}
 		}

@@ -89,7 +89,8 @@ func (s *selector) follow(rv reflect.Value) (reflect.Value, error) {
 		if err != nil {
 			return owner, err
 		}
-		if rv, err = call.on(owner); err != nil {
+		rv, err = call.on(owner)
+		if err != nil {
 			return rv, err
 		}
 	}

@@ -42,7 +42,8 @@ var _ = dslCases("handlers", func() {
 	counting("a name that is no pick fails", func(*int) any { return func(buy int) {} })
 	counting("a pointer that is no pick fails", func(*int) any { return func(buy *int) {} })
 	counting("a pick that was not made fails", func(n *int) any { return func(by, other int) { *n += by } })
-	counting("a *big.Int that was not picked fails", func(n *int) any { return func(by, other *big.Int) { *n += int(by.Int64()) } })
+	counting("a *big.Int that was not picked fails",
+		func(n *int) any { return func(by, other *big.Int) { *n += int(by.Int64()) } })
 	counting("a pick of another type fails", func(*int) any { return func(by string) {} })
 	counting("a pointer is optional", func(n *int) any {
 		return func(by, other *int) {
@@ -78,7 +79,8 @@ var _ = dslCases("handlers", func() {
 		return func(by int) (error, *dslError, syscall.Errno) { *n += by; return nil, nil, 0 } //nolint:staticcheck // that is the point
 	})
 	counting("an error of its own type fails", func(*int) any { return func() *dslError { return &dslError{"own"} } })
-	counting("a second error fails", func(*int) any { return func() (*dslError, error) { return nil, errors.New("second") } })
+	counting("a second error fails",
+		func(*int) any { return func() (*dslError, error) { return nil, errors.New("second") } })
 	counting("a nil pointer in an error fails", func(*int) any { return func() error { return (*dslError)(nil) } })
 	counting("an assertion fails", func(*int) any {
 		return func(by int) {

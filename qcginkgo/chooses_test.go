@@ -104,7 +104,7 @@ func cacheProject(fixture string) *project {
 }
 
 var _ = describe("Chooses", func() {
-	It("follows any victim, at full length, in generated traces and in runs", needsQuint, func() {
+	It("follows any victim, at full length, in generated traces and in runs", thorough, needsQuint, func() {
 		o := cacheProject("choices").ginkgo()
 		Expect(o.code).To(BeZero())
 		Expect(o.output).To(ContainSubstring("add 400"))

@@ -204,7 +204,8 @@ var _ = fixture("dsl-lifecycle", func() {
 			var events []string
 			n := 0
 			log := func(event string) error {
-				if events = append(events, event); event == broken {
+				events = append(events, event)
+				if event == broken {
 					return errors.New("broken")
 				}
 				return nil

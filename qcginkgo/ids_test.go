@@ -39,7 +39,8 @@ var _ = dslCases("ids", func() {
 		create := func(bind func(job string, id dslID)) {
 			Action("create", func(job string, prior *dslID) dslID {
 				id := j.create()
-				if bind(job, id); prior != nil {
+				bind(job, id)
+				if prior != nil {
 					j.after[id] = *prior
 				}
 				return id
@@ -58,7 +59,8 @@ var _ = dslCases("ids", func() {
 		variant("in picks, state and results", dslNothing)
 		variant("again, with other ids", dslNothing)
 		variant("in a matcher", func() {
-			State("open", func() map[dslID]bool { return j.open }, CompareWith(func(want map[dslID]bool) OmegaMatcher { return Equal(want) }))
+			State("open", func() map[dslID]bool { return j.open },
+				CompareWith(func(want map[dslID]bool) OmegaMatcher { return Equal(want) }))
 		})
 		variant("bound twice alike, or anew after Forget", func() {
 			create(func(job string, id dslID) {
@@ -76,7 +78,8 @@ var _ = dslCases("ids", func() {
 		variant("two unbound keys fails", func() {
 			Init(func() { j.open, j.after = nil, map[dslID]dslID{"x": "y", "y": "x"} })
 		})
-		variant("a pick without an id fails", func() { Action("create", func(job dslID) dslID { return job }, Returns("last")) })
+		variant("a pick without an id fails",
+			func() { Action("create", func(job dslID) dslID { return job }, Returns("last")) })
 		variant("one id for two names fails", func() {
 			Action("create", func(job string) dslID {
 				ids.Bind(job, "same")

@@ -152,7 +152,8 @@ const stuckQuint = `sleep 600 & echo $$ $! >> "$PROJECT/pids.log"; wait`
 func (p *project) expectQuintGone() {
 	GinkgoHelper()
 	for _, pid := range strings.Fields(strings.Join(p.logged("pids.log"), " ")) {
-		Eventually(func() string { return p.shell("ps -o stat= -p " + pid).output }, time.Minute).Should(MatchRegexp(`^\s*(Z.*)?\s*$`))
+		Eventually(func() string { return p.shell("ps -o stat= -p " + pid).output }, time.Minute).
+			Should(MatchRegexp(`^\s*(Z.*)?\s*$`))
 	}
 }
 

@@ -129,7 +129,7 @@ var _ = describe("Refuses", needsQuint, func() {
 		Expect(o.code).To(Equal(1))
 	})
 
-	It("shrinks a forbidden call that is accepted, and saves it for a replay without Quint", func() {
+	It("shrinks a forbidden call that is accepted, and saves it for a replay without Quint", thorough, func() {
 		text := failure(p.with("DESK=overdraws").ginkgo("--label-filter", "simulated", "--fail-fast"))
 		expectGolden("refusal-accepted", text)
 

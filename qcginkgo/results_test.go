@@ -55,7 +55,8 @@ var _ = dslCases("results", func() {
 
 	dslModel("a handler and its matcher on one line", dslCounting, func() {
 		n := dslCounter()
-		Action("add", func(by int) int { *n += by; return *n }, Returns("n", CompareWith(func(want int) OmegaMatcher { return Equal(want) })))
+		Action("add", func(by int) int { *n += by; return *n },
+			Returns("n", CompareWith(func(want int) OmegaMatcher { return Equal(want) })))
 	})
 	dslModel("a result of an action without Returns fails", `
 		init {} {"out":0}
@@ -140,7 +141,8 @@ var _ = dslCases("settling", func() {
 			Init(func() { n, stale = 0, 0 })
 			Action("add", func(by int) { n, stale, reads = n+by, n, 0 })
 			State("n", func() int {
-				if reads++; fresh(reads) {
+				reads++
+				if fresh(reads) {
 					return n
 				}
 				return stale
@@ -151,14 +153,16 @@ var _ = dslCases("settling", func() {
 	lagging("a late system", late, Settle(time.Minute, 0))
 	lagging("a late system without Settle fails", late)
 	lagging("a system that never settles fails", func(int) bool { return false }, Settle(10*time.Millisecond, 0))
-	lagging("a system that does not hold fails", func(reads int) bool { return reads == 1 }, Settle(10*time.Millisecond, 10*time.Millisecond))
+	lagging("a system that does not hold fails", func(reads int) bool { return reads == 1 },
+		Settle(10*time.Millisecond, 10*time.Millisecond))
 
 	dslModel("a reader that recovers", dslCounting, func() {
 		var n, reads int
 		Init(func() { n = 0 })
 		Action("add", func(by int) { n, reads = n+by, 0 })
 		State("n", func(ctx context.Context) (int, error) {
-			if reads++; reads < 3 {
+			reads++
+			if reads < 3 {
 				return 0, errors.New("no leader yet")
 			}
 			return n, ctx.Err()

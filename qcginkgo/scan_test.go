@@ -53,7 +53,8 @@ var _ = dslCases("annotations", func() {
 	till("IgnoreState wins", "uncounted", func(*annotated.Till) { IgnoreState("sales") })
 	till("Action wins, and fails", "", func(t *annotated.Till) { Action("tip", func() { t.Sell(2) }) })
 	till("State wins, and fails", "", func(*annotated.Till) { State("cash", dslZero) })
-	till("States wins, and fails", "", func(*annotated.Till) { States(func() map[string]int { return map[string]int{"cash": 0} }) })
+	till("States wins, and fails", "",
+		func(*annotated.Till) { States(func() map[string]int { return map[string]int{"cash": 0} }) })
 	DescribeModel("an outer closure", FailuresDir(""), func() {
 		Action("add", func() { Fail("the closure runs") })
 		When("it meets an inner annotation, fails", func() {

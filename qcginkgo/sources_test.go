@@ -43,7 +43,8 @@ func sourcesDial() *int {
 	Action("turn", func(by int) { *level += by })
 	Action("jump", func(mark int) { *level = mark })
 	Action("double", func() {
-		if *level *= 2; os.Getenv("DIAL_SLIPS") != "" {
+		*level *= 2
+		if os.Getenv("DIAL_SLIPS") != "" {
 			*level++
 		}
 	})
@@ -188,7 +189,7 @@ var _ = describe("GeneratedTraces", needsQuint, Ordered, ContinueOnFailure, func
 	var o outcome
 	BeforeAll(func() { o = sourcesProject("sources-aimed").ginkgo() })
 
-	It("ends each trace where Reaching holds", func() {
+	It("ends each trace where Reaching holds", thorough, func() {
 		Expect(o.entries(types.SpecStatePassed)).To(
 			ConsistOf("dial when aimed generated trace0", "dial when aimed generated trace1"))
 		first, second := sourcesLevels(o, "dial when aimed generated trace0"),

@@ -78,7 +78,8 @@ var _ = describe("the summary", func() {
 		o := p.ginkgo(mode, "--label-filter=generated")
 		expectGolden("summary-failed", o.summaryOf("wallet"))
 
-		rows := regexp.MustCompile(`failed +(\w+).*\n +shortest +(.*), at step (\d+)\n +page +(.*)`).FindAllStringSubmatch(o.summaryOf("wallet"), -1)
+		rows := regexp.MustCompile(`failed +(\w+).*\n +shortest +(.*), at step (\d+)\n +page +(.*)`).
+			FindAllStringSubmatch(o.summaryOf("wallet"), -1)
 		Expect(rows).To(HaveLen(2))
 		Expect(filepath.Glob(filepath.Join(p.dir, "testdata/failures/*.html"))).To(
 			ConsistOf(filepath.Join(p.dir, rows[0][4]), filepath.Join(p.dir, rows[1][4])))

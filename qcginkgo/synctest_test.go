@@ -155,7 +155,7 @@ var _ = fixture("synctest-shrinks", func() {
 })
 
 var _ = describe("Synctest", needsQuint, func() {
-	It("shrinks a trace that leaves a goroutine behind", func() {
+	It("shrinks a trace that leaves a goroutine behind", thorough, func() {
 		o := newProject("synctest-shrinks").with("QUINT_SHRINK=2m").ginkgo()
 		failure := o.spec("wallet when it leaks generated trace0").Failure.Message
 		Expect(failure).To(ContainSubstring("at step 1 of 1"))

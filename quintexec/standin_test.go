@@ -70,7 +70,8 @@ func calls(verb string) (all []call) {
 	text, _ := os.ReadFile(filepath.Join(home, "calls"))
 	for line := range strings.Lines(string(text)) {
 		var c call
-		if must(0, json.Unmarshal([]byte(line), &c)); verb == "" || c.Args[0] == verb {
+		must(0, json.Unmarshal([]byte(line), &c))
+		if verb == "" || c.Args[0] == verb {
 			all = append(all, c)
 		}
 	}

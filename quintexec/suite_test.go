@@ -64,7 +64,8 @@ func must[T any](value T, err error) T {
 func setenv(settings ...string) {
 	for _, setting := range settings {
 		name, value, set := strings.Cut(setting, "=")
-		if GinkgoT().Setenv(name, value); !set {
+		GinkgoT().Setenv(name, value)
+		if !set {
 			Expect(os.Unsetenv(name)).To(Succeed())
 		}
 	}

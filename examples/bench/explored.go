@@ -57,7 +57,8 @@ func timeBareQuint(ctx context.Context, m Model, seed uint64) (time.Duration, er
 	defer os.RemoveAll(dir) //nolint:errcheck // it is in the system's temporary folder
 	traces := strconv.Itoa(plainTraces)
 	cmd := exec.CommandContext(ctx, quint.Path, "run", m.Spec, "--mbt", "--backend", backend, "--verbosity", "0",
-		"--seed", fmt.Sprint(seed), "--n-traces", traces, "--max-samples", traces, "--max-steps", strconv.Itoa(plainSteps),
+		"--seed", fmt.Sprint(seed), "--n-traces", traces, "--max-samples", traces,
+		"--max-steps", strconv.Itoa(plainSteps),
 		"--out-itf", filepath.Join(dir, "{seq}.itf.json"))
 	start := time.Now()
 	if output, err := cmd.CombinedOutput(); err != nil {
@@ -80,8 +81,10 @@ func writeExplored(out *strings.Builder, trials []Trial) {
 	out.WriteString("\nNot shrunk to within one step:\n\n")
 	for _, t := range trials {
 		for _, bug := range t.Model.Bugs {
-			if shrunk := t.Caught[bug.Name].Shrunk; shrunk != nil && shrunk.Steps > bug.Fewest()+1 {
-				fmt.Fprintf(out, "- %s: %s, seed %d: %d steps for %d\n", t.Model.Name, bug.Name, t.Seed, shrunk.Steps, bug.Fewest())
+			shrunk := t.Caught[bug.Name].Shrunk
+			if shrunk != nil && shrunk.Steps > bug.Fewest()+1 {
+				fmt.Fprintf(out, "- %s: %s, seed %d: %d steps for %d\n",
+					t.Model.Name, bug.Name, t.Seed, shrunk.Steps, bug.Fewest())
 			}
 		}
 	}

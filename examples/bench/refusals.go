@@ -24,7 +24,8 @@ func (m Model) refusingDriver(bug string) *core.Driver {
 
 // refusing is random simulation of the size of plain, with forbidden calls between the steps.
 func refusing(ctx context.Context, m Model, seed uint64, _ time.Duration) ([]Batch, error) {
-	sim := quintexec.Simulation{Spec: quintexec.Spec{File: m.Spec}, Seed: seed, Traces: plainTraces, MaxSteps: plainSteps}
+	spec := quintexec.Spec{File: m.Spec}
+	sim := quintexec.Simulation{Spec: spec, Seed: seed, Traces: plainTraces, MaxSteps: plainSteps}
 	batch, err := new(quintexec.Runner).SimulateCalls(ctx, sim)
 	if err != nil {
 		return nil, err

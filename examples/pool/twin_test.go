@@ -40,8 +40,8 @@ var _ = twin.Describe([]twin.Planted[func(dispatcher) dispatcher]{
 		Twin: func(p dispatcher) dispatcher { return &tiring{dispatcher: p} },
 	},
 	{
-		Name: "Claim hands out a job that is running", Quick: true,
-		At: "claim", Shows: `claim chose job \d+, which the spec forbids`,
+		Name: "Claim hands out a job that is running",
+		At:   "claim", Shows: `claim chose job \d+, which the spec forbids`,
 		Twin: func(p dispatcher) dispatcher { return sharing{p} },
 	},
 }, drive, Spec("testdata/pool.qnt"))

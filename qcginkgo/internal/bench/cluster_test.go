@@ -74,7 +74,8 @@ type cluster struct {
 }
 
 func newCluster() *cluster {
-	c := &cluster{nodes: map[string]*node{"n1": {role: primary}}, network: map[packet]struct{}{}, acked: map[ack]bool{}, taken: start{}}
+	c := &cluster{nodes: map[string]*node{"n1": {role: primary}},
+		network: map[packet]struct{}{}, acked: map[ack]bool{}, taken: start{}}
 	for _, name := range []string{"n2", "n3", "n4", "n5"} {
 		c.nodes[name] = &node{role: backup}
 	}

@@ -107,7 +107,8 @@ func BenchmarkReplay(b *testing.B) {
 			for b.Loop() {
 				for _, trace := range decoded {
 					result, err := core.Replay(b.Context(), d, trace)
-					if steps += result.Agreed; err != nil || result.Divergence != nil {
+					steps += result.Agreed
+					if err != nil || result.Divergence != nil {
 						b.Fatal(err, result.Divergence)
 					}
 				}
@@ -126,7 +127,8 @@ func BenchmarkReplay(b *testing.B) {
 			for _, state := range trace.States {
 				var pair [2]cluster
 				for i := range pair {
-					check(b, itf.Unmarshal(state.Vars, &pair[i], primary, backup, down, put{}, Delete(""), start{}, write{}, erase{}, deliver{}, crash{}, Recover{}))
+					check(b, itf.Unmarshal(state.Vars, &pair[i], primary, backup, down, put{}, Delete(""),
+						start{}, write{}, erase{}, deliver{}, crash{}, Recover{}))
 				}
 				pairs = append(pairs, pair)
 			}

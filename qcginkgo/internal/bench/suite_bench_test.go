@@ -19,8 +19,9 @@ func bare(b *testing.B, workload string, seed int) (commands []*exec.Cmd) {
 	backend, _, err := r.Backend(b.Context(), q, "")
 	check(b, err)
 	add := func(args ...string) {
-		commands = append(commands, exec.Command(q.Path, append(args, "--backend", backend, "--seed", strconv.Itoa(seed), "--verbosity", "0",
-			"--out-itf", filepath.Join(b.TempDir(), "t_{seq}.itf.json"))...))
+		args = append(args, "--backend", backend, "--seed", strconv.Itoa(seed), "--verbosity", "0")
+		args = append(args, "--out-itf", filepath.Join(b.TempDir(), "t_{seq}.itf.json"))
+		commands = append(commands, exec.Command(q.Path, args...))
 	}
 	if workload == "small" || workload == "suite" {
 		add("run", walletSpec, "--mbt", "--n-traces", "100", "--max-samples", "100", "--max-steps", "20")
@@ -46,7 +47,8 @@ func timed(b *testing.B, code int, commands ...*exec.Cmd) (seconds float64, outp
 	b.Helper()
 	start := time.Now()
 	for _, cmd := range commands {
-		if output, _ = cmd.CombinedOutput(); cmd.ProcessState.ExitCode() != code {
+		output, _ = cmd.CombinedOutput()
+		if cmd.ProcessState.ExitCode() != code {
 			b.Fatalf("%v: %v\n%s", cmd, cmd.ProcessState, output)
 		}
 	}
@@ -92,7 +94,8 @@ func BenchmarkWorkload(b *testing.B) {
 				measure := func(name string, code int, cmd *exec.Cmd) {
 					seconds, output := timed(b, code, cmd)
 					s.add(name+"-s", seconds)
-					if s.add(name+"/bare", seconds/baseline); name == "cold" {
+					s.add(name+"/bare", seconds/baseline)
+					if name == "cold" {
 						s.add("peak-MB", megabytes(output))
 					}
 				}
@@ -110,26 +113,46 @@ func BenchmarkWorkload(b *testing.B) {
 	}
 }
 
-// BenchmarkScale runs workloads of other sizes, with an empty cache.
+// BenchmarkScale runs workloads of other sizes.
 func BenchmarkScale(b *testing.B) {
-	for _, w := range [][3]string{{"large", "1000", "50"}, {"small", "100", "200"}, {"small", "2000", "500"}, {"large", "2", "500"}} {
-		b.Run(w[0]+"-"+w[1]+"x"+w[2], func(b *testing.B) {
-			s := samples{}
-			for b.Loop() {
-				env := append(freshEnvironment(b), "QUINT_SEED=1", "QUINT_TRACES="+w[1], "QUINT_MAX_STEPS="+w[2])
-				if w[1] == "100" { // the others are beyond a single Node, or nearly
-					cmd := bare(b, w[0], 1)[0]
-					cmd.Args[slices.Index(cmd.Args, "--max-steps")+1] = w[2]
-					seconds, _ := timed(b, 0, cmd)
-					s.add("bare-s", seconds)
-				}
-				for _, name := range []string{"cold", "cached"} {
-					seconds, output := timed(b, 0, suite(env, "-ginkgo.label-filter="+w[0]))
-					s.add(name+"-s", seconds)
-					s.add(name+"-peak-MB", megabytes(output))
-				}
-			}
-			s.reportMedians(b)
-		})
+	for _, z := range []size{
+		{"large", "1000", "50"}, {"small", "100", "200"}, {"small", "2000", "500"}, {"large", "2", "500"},
+	} {
+		b.Run(z.String(), func(b *testing.B) { z.measure(b) })
 	}
+}
+
+// BenchmarkExplore runs workloads with explored traces.
+func BenchmarkExplore(b *testing.B) {
+	for _, z := range []size{
+		{"small", "100", "40"}, {"small", "400", "40"}, {"large", "100", "40"}, {"large", "200", "40"},
+	} {
+		b.Run(z.String(), func(b *testing.B) { z.measure(b, "BENCH_EXPLORE=1") })
+	}
+}
+
+// size is a workload, with a number of traces and of steps.
+type size struct{ workload, traces, steps string }
+
+func (z size) String() string { return z.workload + "-" + z.traces + "x" + z.steps }
+
+// measure times the suite with an empty cache, and then again.
+func (z size) measure(b *testing.B, extra ...string) {
+	s := samples{}
+	for b.Loop() {
+		scale := []string{"QUINT_SEED=1", "QUINT_TRACES=" + z.traces, "QUINT_MAX_STEPS=" + z.steps}
+		env := slices.Concat(freshEnvironment(b), scale, extra)
+		if z.traces == "100" { // some of the others are beyond a single Node
+			cmd := bare(b, z.workload, 1)[0]
+			cmd.Args[slices.Index(cmd.Args, "--max-steps")+1] = z.steps
+			seconds, _ := timed(b, 0, cmd)
+			s.add("bare-s", seconds)
+		}
+		for _, name := range []string{"cold", "cached"} {
+			seconds, output := timed(b, 0, suite(env, "-ginkgo.label-filter="+z.workload))
+			s.add(name+"-s", seconds)
+			s.add(name+"-peak-MB", megabytes(output))
+		}
+	}
+	s.reportMedians(b)
 }

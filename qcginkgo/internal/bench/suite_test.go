@@ -19,7 +19,10 @@ const (
 )
 
 var (
-	runs = []string{"oneWriteTest", "oneDeliveryTest", "fullRoundTest", "eraseTest", "crashTest", "catchUpTest", "twoDownTest", "overwriteTest"}
+	runs = []string{
+		"oneWriteTest", "oneDeliveryTest", "fullRoundTest", "eraseTest",
+		"crashTest", "catchUpTest", "twoDownTest", "overwriteTest",
+	}
 
 	// fullSize is set for a benchmark's process; tests make do with a few traces.
 	fullSize = os.Getenv("BENCH_FULL_SIZE") != ""
@@ -59,7 +62,8 @@ var bugs = map[string]func(*cluster, event){
 func driveCluster(spell func(string) string) {
 	var c *cluster
 	apply := func(e event) {
-		if c.apply(e); planted != "" {
+		c.apply(e)
+		if planted != "" {
 			bugs[planted](c, e)
 		}
 	}
@@ -72,6 +76,15 @@ func driveCluster(spell func(string) string) {
 	States(func() *cluster { return c })
 }
 
+// randomOrExplored declares random traces of so many steps, or explored ones for BenchmarkExplore.
+func randomOrExplored(steps int) {
+	if os.Getenv("BENCH_EXPLORE") == "" {
+		GeneratedTraces(traces, MaxSteps(steps))
+	} else {
+		ExploredTraces(traces)
+	}
+}
+
 var _ = DescribeModel("small", Spec(walletSpec), Label("small"), func() {
 	var w *wallet
 	Init(func() { w = newWallet() })
@@ -80,12 +93,12 @@ var _ = DescribeModel("small", Spec(walletSpec), Label("small"), func() {
 	Action("decline", func(owner string, amount int) { w.pay(owner, owner, amount) })
 	State("funds", func() map[string]int { return w.funds })
 	State("refused", func() int { return w.refused })
-	GeneratedTraces(traces, MaxSteps(20))
+	randomOrExplored(20)
 })
 
 var _ = DescribeModel("large", Spec(replicasSpec), Label("large"), FailuresDir(os.Getenv("BENCH_FAILURES")), func() {
 	driveCluster(strings.ToLower)
-	GeneratedTraces(traces, MaxSteps(50))
+	randomOrExplored(50)
 })
 
 var _ = DescribeModel("runs", Spec(replicasSpec), ActionPath("taken"), func() {
@@ -120,7 +133,8 @@ func suite(env []string, args ...string) *exec.Cmd {
 
 var _ = fullSize || DescribeTable("a bug in the cluster is found at its path", Label("generated"),
 	func(variable, difference string) {
-		output, err := suite([]string{"BENCH_BUG=" + variable, "QUINT_SEED=1", "QUINT_SHRINK=off"}, "-ginkgo.label-filter=large", "-ginkgo.fail-fast").CombinedOutput()
+		env := []string{"BENCH_BUG=" + variable, "QUINT_SEED=1", "QUINT_SHRINK=off"}
+		output, err := suite(env, "-ginkgo.label-filter=large", "-ginkgo.fail-fast").CombinedOutput()
 		Expect(err).To(HaveOccurred())
 		Expect(string(output)).To(MatchRegexp(`(?s)large diverged from replicas.qnt[^\n]*\n\s+` + difference))
 	},

@@ -182,7 +182,8 @@ func resultsAt(index int, s *step, outcomes []steer.Outcome) (results []result) 
 func (r *run) judge(s *step, results []result) *Failure {
 	allowed := keep(results, func(x result) bool { return x.reading.holdsIn(r.state) })
 	fitting := keep(allowed, func(x result) bool { return s.agrees(x.state) })
-	if f := r.doubt(s, allowed, fitting); f != nil {
+	f := r.doubt(s, allowed, fitting)
+	if f != nil {
 		return f
 	}
 	switch {

@@ -40,7 +40,8 @@ func (t *Till) Close(ctx context.Context) error {
 //quint:action sell,tip
 //audit:action add picks=by
 func (t *Till) Sell(amount int) int {
-	if t.cash += amount; t.Bug == "short" {
+	t.cash += amount
+	if t.Bug == "short" {
 		t.cash--
 	}
 	if t.Bug != "uncounted" {
@@ -58,7 +59,8 @@ func (t *Till) Refund(_ context.Context, n int) (int, error) {
 		t.refused++
 		return 0, errors.New("not enough cash")
 	}
-	if t.cash -= n; t.Bug == "boastful" {
+	t.cash -= n
+	if t.Bug == "boastful" {
 		return 100, nil
 	}
 	return t.cash, nil
