@@ -89,7 +89,7 @@ func (f *frame) outerPicks() (picks []itf.Named) {
 	return picks
 }
 
-// arguments returns the call's. Those of a whole state are those of all its calls, the outermost last.
+// arguments returns the call's or, for the frame of a whole state, those of all its calls, the outermost last.
 func (f *frame) arguments() []itf.Named {
 	if f.outer != nil {
 		return f.Args
@@ -114,11 +114,11 @@ func (f *frame) offer(step *Step) {
 
 // overlay returns the picks with more values. Of several with one name, the last counts.
 func overlay(picks itf.Picks, values []itf.Named) itf.Picks {
-	isNews := func(n itf.Named) bool {
+	differsFromPick := func(n itf.Named) bool {
 		known, _ := picks.Get(n.Name)
 		return !known.Equal(n.Value)
 	}
-	if !slices.ContainsFunc(values, isNews) {
+	if !slices.ContainsFunc(values, differsFromPick) {
 		return picks
 	}
 	var names []string
@@ -133,63 +133,4 @@ func overlay(picks itf.Picks, values []itf.Named) itf.Picks {
 		made[n.Name] = n.Value
 	}
 	return itf.NewOptionalPicks(names, made)
-}
-
-// OwnCalls returns the calls that led to the step's state, without the spec's
-// step action where that only leads to them.
-func (s Step) OwnCalls() []itf.Call {
-	calls := s.After.Calls
-	if len(calls) != 1 || len(calls[0].Calls) == 0 {
-		return calls
-	}
-	if s.isSimulated() || itf.NameFits("step", calls[0].Name) {
-		return calls[0].Calls
-	}
-	return calls
-}
-
-// isSimulated reports whether the step is known to go through the step action. In a run, only state 0 has a route.
-func (s Step) isSimulated() bool { return s.Index > 0 && len(s.After.Route) > 0 }
-
-// Unhandled names the actions that the step calls beside those that have
-// handlers. The application is expected to do their work too.
-func (s *Step) Unhandled() (names []string) {
-	var handled []*itf.Call
-	for part := range s.Parts() {
-		if part.Call != nil {
-			handled = append(handled, part.Call)
-		}
-	}
-	if handled == nil {
-		return nil
-	}
-	return besides(s.After.Calls, handled)
-}
-
-// besides names the outermost actions among some calls that neither are handled nor lead to one that is.
-func besides(calls []itf.Call, handled []*itf.Call) (names []string) {
-	for i := range calls {
-		c := &calls[i]
-		leadsToOne := false
-		for inner := range itf.AllCalls(c.Calls) {
-			leadsToOne = leadsToOne || slices.Contains(handled, inner)
-		}
-		switch {
-		case leadsToOne:
-			names = append(names, besides(c.Calls, handled)...)
-		case c.Kind == itf.Action && !c.Continued && !slices.Contains(handled, c):
-			names = append(names, c.Name)
-		}
-	}
-	return names
-}
-
-// isIdle reports whether a step calls nothing and changes nothing.
-func (s Step) isIdle() bool {
-	for c := range itf.AllCalls(s.OwnCalls()) {
-		if c.Kind != itf.Branch {
-			return false
-		}
-	}
-	return s.Before.Vars.Equal(s.After.Vars)
 }

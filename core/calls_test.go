@@ -147,17 +147,6 @@ func TestFailureAfterCoveredStates(t *testing.T) {
 	g.Expect([]int{step, state}).To(Equal([]int{2, 3}))
 	g.Expect(result.Coverage()).To(Equal(map[string]int{"rinse": 1}))
 	g.Expect(result.Cause()).To(Equal("n differs after fill"))
-
-	states, err := d.View.Steps(rinsing)
-	g.Expect(err).NotTo(HaveOccurred())
-	run := core.NewRun(d)
-	run.Feed(states[:3]...)
-	for run.Next(t.Context()) {
-	}
-	run.Feed(states[3])
-	g.Expect(run.Next(t.Context())).To(BeTrue())
-	state, _ = run.Result().FailedState()
-	g.Expect(state).To(Equal(3), "a run that is fed counts the states alike")
 }
 
 func TestFailureNamesTheCallsWithoutAHandler(t *testing.T) {

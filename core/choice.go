@@ -97,17 +97,6 @@ func (s Step) Given() (given []itf.Named) {
 	return given
 }
 
-// part returns the i-th of [Step.Parts], or nil.
-func (s *Step) part(i int) *Step {
-	switch {
-	case s.handler != nil && i == 0:
-		return s
-	case i < len(s.parts):
-		return &s.parts[i]
-	}
-	return nil
-}
-
 // followChoices makes the turn's step one that has what the handler of its i-th part chose.
 func (t *turn) followChoices(ctx context.Context, i int, result any) {
 	r, part := t.run, t.step.part(i)
@@ -122,7 +111,7 @@ func (t *turn) followChoices(ctx context.Context, i int, result any) {
 	var forbidden *ForbiddenChoice
 	var later *StepError
 	switch {
-	case err == nil || t.stopped(ctx):
+	case err == nil || t.failIfStopped(ctx):
 	case errors.As(err, &forbidden):
 		t.divergence = &Divergence{Step: part.Index, Err: forbidden}
 	case errors.As(err, &later):
@@ -137,7 +126,7 @@ var errNoGuide = errors.New("the replay has no guide")
 func (t *turn) takeDetour(ctx context.Context, d *Detour) error {
 	r := t.run
 	trace, err := (*itf.Trace)(nil), errNoGuide
-	if r.guide != nil && d.Trace != nil {
+	if r.guide != nil {
 		trace, err = r.guide(ctx, d)
 	}
 	if err != nil {

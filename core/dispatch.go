@@ -21,25 +21,21 @@ func (d *Driver) Steps(trace *itf.Trace) ([]Step, error) {
 	if err != nil {
 		return steps, err
 	}
-	return h.dispatch(steps, 0)
+	return h.dispatch(steps)
 }
 
-// dispatch gives their handlers to the steps from the given one on, which have
-// one state each, and numbers them. It reuses the slice.
-func (h *handlers) dispatch(steps []Step, from int) ([]Step, error) {
-	for i := from; i < len(steps); i++ {
-		steps[i].Index, steps[i].State = i, 0
-		if i > 0 {
-			steps[i].State = steps[i-1].State + 1
-		}
+// dispatch gives their handlers to steps that have one state each, and numbers them. It reuses the slice.
+func (h *handlers) dispatch(steps []Step) ([]Step, error) {
+	for i := range steps {
+		steps[i].Index, steps[i].State = i, i
 	}
-	if steps[from].hasCalls {
-		return h.dispatchCalls(steps, from)
+	if steps[0].hasCalls {
+		return h.dispatchCalls(steps)
 	}
 	if err := h.driver.View.checkNotAllInit(steps); err != nil {
 		return steps, err
 	}
-	for i := from; i < len(steps); i++ {
+	for i := range steps {
 		s := &steps[i]
 		s.handler = h.ofLabel(s)
 		if s.handler == nil {
@@ -50,10 +46,10 @@ func (h *handlers) dispatch(steps []Step, from int) ([]Step, error) {
 	return steps, nil
 }
 
-func (h *handlers) dispatchCalls(steps []Step, from int) (done []Step, err error) {
+func (h *handlers) dispatchCalls(steps []Step) (done []Step, err error) {
 	tops := link(steps)
-	done = steps[:from]
-	for i := from; i < len(steps); {
+	done = steps[:0]
+	for i := 0; i < len(steps); {
 		step, states := steps[i], 1
 		step.Index = len(done)
 		if err == nil {

@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
 
@@ -38,22 +36,6 @@ type StepError struct {
 func (e *StepError) Error() string { return fmt.Sprintf("step %d: %v", e.Step, e.Err) }
 
 func (e *StepError) Unwrap() error { return e.Err }
-
-// DidYouMean returns " (did you mean x?)" for the candidate that name is most
-// likely a slip for, or "" if none is close.
-func DidYouMean(name string, candidates []string) string {
-	best, least := "", len(name)/3+2
-	for _, c := range candidates {
-		distance := levenshtein.ComputeDistance(strings.ToLower(lastSegment(name)), strings.ToLower(lastSegment(c)))
-		if distance < least && distance < len(name) {
-			best, least = c, distance
-		}
-	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf(" (did you mean %q?)", best)
-}
 
 func lastSegment(name string) string { return name[strings.LastIndexByte(name, ':')+1:] }
 

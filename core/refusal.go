@@ -34,7 +34,7 @@ var (
 func (t *turn) tryForbidden(ctx context.Context) {
 	after := t.step
 	for _, call := range after.After.Refused {
-		if t.failed() || t.stopped(ctx) {
+		if t.failed() || t.failIfStopped(ctx) {
 			return
 		}
 		h := t.run.handlers.ofCall(call.Name)
@@ -93,7 +93,7 @@ func (t *turn) refuse(ctx context.Context) (tried bool) {
 	case errors.Is(err, ErrPick) && errors.As(err, &unfit): // such as -1 for a uint, or an id that was never given
 	case errors.Is(err, ErrPick): // the trace has no value for a parameter
 		t.run.leftUntried(call.Call.Name)
-	case !t.stopped(ctx):
+	case !t.failIfStopped(ctx):
 		t.judgeRefusal(ctx, err)
 		return true
 	}
@@ -114,15 +114,10 @@ func (t *turn) judgeRefusal(ctx context.Context, answer error) {
 		t.divergence = &Divergence{Step: t.step.Index, Err: err, In: h.Name}
 		return
 	}
-	after := &t.run.driver.AfterStep
-	if after.Do != nil {
-		t.call(ctx, after, "AfterStep", t.step)
-		if t.failed() {
-			return
-		}
-		t.run.running(h)
+	t.afterStep(ctx, t.step)
+	if !t.failed() {
+		t.compareState(ctx, nil)
 	}
-	t.compareState(ctx, nil)
 }
 
 func (r *Refusal) fault(answer error) error {

@@ -2,7 +2,6 @@ package core
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -25,14 +24,14 @@ func Replay(ctx context.Context, d *Driver, trace *itf.Trace) (Result, error) {
 	return result, result.Err
 }
 
-// Run is a replay that its caller feeds with steps, and advances one at a time.
+// Run is a replay that its caller advances one step at a time. A [Guide] may replace the steps to come.
 // Result, InFlight and Halt may be called while another goroutine replays.
 type Run struct {
 	driver   *Driver
 	handlers *handlers
 	plan     *plan
 	guide    Guide
-	trace    *itf.Trace  // nil if the steps were fed
+	trace    *itf.Trace
 	started  atomic.Bool // Init has succeeded, and Halt has not been called
 
 	lock    sync.Mutex
@@ -45,45 +44,27 @@ type Run struct {
 // NewRun prepares a replay that has no steps yet, without touching the application.
 func NewRun(d *Driver) *Run { return &Run{driver: d} }
 
-// Load feeds the run with all the steps of a trace.
+// Load gives the run the steps of a trace. If the driver does not fit one of them, the run fails at once.
 func (r *Run) Load(trace *itf.Trace) {
 	steps, err := r.driver.View.Steps(trace)
-	r.trace = trace
-	r.feed(steps, 0, err)
-}
-
-// Feed gives the run the steps that follow those it has taken, in place of any
-// that it was given before, and numbers them. They are as [View.Steps] gives
-// them, with all the states of each call. If the driver does not fit one of
-// them, the run fails at once.
-func (r *Run) Feed(steps ...Step) {
-	result := r.Result()
-	if !result.Failed() && len(steps) > 0 {
-		r.trace = nil
-		r.feed(slices.Concat(result.Steps[:result.Agreed], steps), result.Agreed, nil)
-	}
-}
-
-// feed makes steps all that the run knows, unless there was an error in getting them.
-// Those before from were admitted earlier.
-func (r *Run) feed(steps []Step, from int, err error) {
 	if err == nil {
-		steps, err = r.admit(steps, from)
+		steps, err = r.admit(steps)
 	}
+	r.trace = trace
 	r.lock.Lock()
 	defer r.lock.Unlock()
 	r.result.Steps, r.result.Err = steps, err
 }
 
 // admit gives the steps their handlers, and checks that the driver fits them.
-func (r *Run) admit(steps []Step, from int) (_ []Step, err error) {
+func (r *Run) admit(steps []Step) (_ []Step, err error) {
 	if r.handlers == nil {
 		r.handlers, err = r.driver.handlers()
 	}
 	if err != nil {
 		return steps, err
 	}
-	steps, err = r.handlers.dispatch(steps, from)
+	steps, err = r.handlers.dispatch(steps)
 	if err == nil && r.plan == nil {
 		r.plan, err = newPlan(r.driver, &steps[0])
 	}
@@ -94,7 +75,7 @@ func (r *Run) admit(steps []Step, from int) (_ []Step, err error) {
 }
 
 // Next takes one step and compares the state. It reports whether it did: there
-// is no step after the last that was fed, a divergence or an error.
+// is no step after the last, a divergence or an error.
 func (r *Run) Next(ctx context.Context) bool {
 	step := r.begin()
 	if step == nil {
@@ -178,7 +159,8 @@ const haltTimeout = 30 * time.Second
 // Its handler gets a live context even if ctx has ended. Its failure becomes
 // the outcome, unless the replay had failed already.
 func (r *Run) Halt(ctx context.Context) {
-	if r.driver.Halt.Do == nil || !r.started.Swap(false) {
+	wasStarted := r.started.Swap(false)
+	if r.driver.Halt.Do == nil || !wasStarted {
 		return
 	}
 	if ctx.Err() != nil {

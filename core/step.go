@@ -1,7 +1,6 @@
 package core
 
 import (
-	"fmt"
 	"iter"
 	"slices"
 
@@ -23,7 +22,7 @@ type Step struct {
 	Call *itf.Call
 	// Picks are the values that a handler can take: the picks, and the arguments of Call.
 	Picks itf.Picks
-	// Taken is the Picks of the step's handler, if it has one.
+	// Taken names the picks that the step's handler has as parameters.
 	Taken []string
 	// Before and After are the spec's states around the step, with
 	// [View.StatePath] applied. Before has no variables at step 0.
@@ -92,103 +91,72 @@ func (s Step) usedNames() (names []string) {
 	return names
 }
 
-// Lookup returns the pick or argument of that name or, failing that, the one
-// whose name is the same but for case and underscores. It is Absent if the pick
-// was not made on this step. The error wraps [ErrPick].
-func (s Step) Lookup(name string) (itf.Value, error) {
-	if v, ok := s.Picks.Get(name); ok {
-		return v, nil
+// OwnCalls returns the calls that led to the step's state, without the spec's
+// step action where that only leads to them.
+func (s Step) OwnCalls() []itf.Call {
+	calls := s.After.Calls
+	if len(calls) != 1 || len(calls[0].Calls) == 0 {
+		return calls
 	}
-	fits := s.namesakes(name)
-	switch len(fits) {
-	case 0:
-		return itf.Value{}, s.noSuchPick(name)
-	case 1:
-		return s.Lookup(fits[0].Name)
+	if s.isSimulated() || itf.NameFits("step", calls[0].Name) {
+		return calls[0].Calls
 	}
-	var names []string
-	for _, fit := range fits {
-		names = append(names, fit.Name)
-	}
-	return itf.Value{}, fmt.Errorf("%w: %s fits the picks %s; spell one exactly", ErrPick, name, list(names))
+	return calls
 }
 
-// namesakes returns the picks whose names differ from name only in case and
-// underscores. An argument often repeats a pick, and then counts once.
-func (s Step) namesakes(name string) (fits []itf.Named) {
-	for pick, v := range s.Picks.All() {
-		if itf.SameName(pick, name) {
-			fits = append(fits, itf.Named{Name: pick, Value: v})
+// isSimulated reports whether the step is known to go through the step action. In a run, only state 0 has a route.
+func (s Step) isSimulated() bool { return s.Index > 0 && len(s.After.Route) > 0 }
+
+// Unhandled names the actions that the step calls beside those that have
+// handlers. The application is expected to do their work too.
+func (s *Step) Unhandled() (names []string) {
+	var handled []*itf.Call
+	for part := range s.Parts() {
+		if part.Call != nil {
+			handled = append(handled, part.Call)
 		}
 	}
-	if !s.hasCalls || len(fits) < 2 {
-		return fits
-	}
-	fits = slices.DeleteFunc(fits, func(n itf.Named) bool { return n.Value.Kind() == itf.Absent })
-	return slices.CompactFunc(fits, func(a, b itf.Named) bool { return a.Value.Equal(b.Value) })
-}
-
-func (s Step) noSuchPick(name string) error {
-	var names []string
-	for pick, v := range s.Picks.All() {
-		if !s.hasCalls || v.Kind() != itf.Absent {
-			names = append(names, pick)
-		}
-	}
-	near, advice := DidYouMean(name, names), lacksCalls
-	if !slices.Contains(s.Taken, name) {
-		advice = "if it is an argument, take it as a parameter of the handler; " + advice
-	}
-	switch {
-	case s.hasCalls && names == nil:
-		return fmt.Errorf("%w: %s is no pick or argument, as %s has none", ErrPick, name, s.Action)
-	case s.hasCalls:
-		return fmt.Errorf("%w: %s is no pick or argument%s; %s has %s", ErrPick, name, near, s.Action, list(names))
-	case names == nil:
-		return fmt.Errorf("%w: %s is no pick, as this step has none; %s", ErrPick, name, advice)
-	case near != "":
-		return fmt.Errorf("%w: %s is no pick%s; the picks are %s", ErrPick, name, near, list(names))
-	}
-	return fmt.Errorf("%w: %s is no pick; the picks are %s; %s", ErrPick, name, list(names), advice)
-}
-
-// Pick decodes a pick or an argument into target, with the driver's codec and
-// any more variants. The error wraps [ErrPick].
-func (s Step) Pick(name string, target any, variants ...any) error {
-	return s.Bind(name, target, s.After.CodecWith(variants...), false)
-}
-
-// Bind is like [Step.Pick] with a codec. If the pick is optional and this step
-// has no value for it, target is left as it is.
-func (s Step) Bind(name string, target any, codec *itf.Codec, optional bool) error {
-	v, err := s.Lookup(name)
-	switch {
-	case err != nil && optional && s.mayLack(name):
+	if handled == nil {
 		return nil
-	case err != nil || optional && v.Kind() == itf.Absent:
-		return err
-	case v.Kind() == itf.Absent:
-		return fmt.Errorf("%w: %s was not picked on this step; if that is expected, take it as a pointer",
-			ErrPick, name)
 	}
-	if err := codec.UnmarshalInput(v, target); err != nil {
-		return fmt.Errorf("%w: %w", ErrPick, itf.Under(err, itf.Segment{Name: name}))
+	return besides(s.After.Calls, handled)
+}
+
+// besides names the outermost actions among some calls that neither are handled nor lead to one that is.
+func besides(calls []itf.Call, handled []*itf.Call) (names []string) {
+	for i := range calls {
+		c := &calls[i]
+		leadsToOne := false
+		for inner := range itf.AllCalls(c.Calls) {
+			leadsToOne = leadsToOne || slices.Contains(handled, inner)
+		}
+		switch {
+		case leadsToOne:
+			names = append(names, besides(c.Calls, handled)...)
+		case c.Kind == itf.Action && !c.Continued && !slices.Contains(handled, c):
+			names = append(names, c.Name)
+		}
+	}
+	return names
+}
+
+// isIdle reports whether a step calls nothing and changes nothing.
+func (s Step) isIdle() bool {
+	for c := range itf.AllCalls(s.OwnCalls()) {
+		if c.Kind != itf.Branch {
+			return false
+		}
+	}
+	return s.Before.Vars.Equal(s.After.Vars)
+}
+
+// part returns the i-th of [Step.Parts], or nil.
+func (s *Step) part(i int) *Step {
+	switch {
+	case s.handler != nil && i == 0:
+		return s
+	case i < len(s.parts):
+		return &s.parts[i]
 	}
 	return nil
-}
-
-// mayLack reports whether a name that the step does not know can be right all the
-// same. A run names only the picks that it can make, and an argument may be another call's.
-func (s Step) mayLack(name string) bool {
-	if !s.hasCalls || len(s.namesakes(name)) > 0 {
-		return false
-	}
-	var untaken []string
-	for pick := range s.Picks.All() {
-		if !slices.Contains(s.Taken, pick) {
-			untaken = append(untaken, pick)
-		}
-	}
-	isSlip := s.isSimulated() && DidYouMean(name, untaken) != ""
-	return !isSlip
 }

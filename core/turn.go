@@ -21,7 +21,7 @@ func (t *turn) failed() bool { return t.divergence != nil || t.err != nil }
 
 func (t *turn) take(ctx context.Context) {
 	defer t.catch()
-	if t.stopped(ctx) {
+	if t.failIfStopped(ctx) {
 		return
 	}
 	var wrongResults []Difference
@@ -53,7 +53,7 @@ func (t *turn) act(ctx context.Context, i int) []Difference {
 	if part.Index == 0 {
 		t.run.started.Store(true)
 	}
-	if t.stopped(ctx) {
+	if t.failIfStopped(ctx) {
 		return nil
 	}
 	t.in = "a comparison"
@@ -67,14 +67,20 @@ func (t *turn) act(ctx context.Context, i int) []Difference {
 		t.err = &StepError{Step: part.Index, Err: err}
 		return nil
 	}
-	if d.AfterStep.Do != nil {
-		t.call(ctx, &d.AfterStep, "AfterStep", part)
-		if t.failed() {
-			return nil
-		}
-		t.run.running(h)
-	}
+	t.afterStep(ctx, part)
 	return wrongResult
+}
+
+// afterStep runs AfterStep, if there is one. Unless that fails, the step's handler answers for what follows.
+func (t *turn) afterStep(ctx context.Context, step *Step) {
+	after := &t.run.driver.AfterStep
+	if after.Do == nil {
+		return
+	}
+	t.call(ctx, after, "AfterStep", step)
+	if !t.failed() {
+		t.run.running(step.handler)
+	}
 }
 
 func (t *turn) halt(ctx context.Context) {
@@ -89,7 +95,7 @@ func (t *turn) call(ctx context.Context, h *Handler, name string, step *Step) an
 	result, err := h.Do(ctx, t.given(step))
 	if errors.Is(err, ErrPick) {
 		t.err = &StepError{Step: t.step.Index, Err: err}
-	} else if err != nil && !t.stopped(ctx) {
+	} else if err != nil && !t.failIfStopped(ctx) {
 		t.divergence = &Divergence{Step: t.step.Index, Err: err, In: name}
 	}
 	return result
@@ -110,8 +116,8 @@ func (t *turn) catch() {
 	}
 }
 
-// stopped records that the context has ended, if it has.
-func (t *turn) stopped(ctx context.Context) bool {
+// failIfStopped records that the context has ended, and reports whether it has.
+func (t *turn) failIfStopped(ctx context.Context) bool {
 	if ctx.Err() == nil {
 		return false
 	}
@@ -138,48 +144,4 @@ func (t *turn) compareState(ctx context.Context, wrongResult []Difference) {
 	if t.err == nil && len(differences) > 0 {
 		t.divergence = &Divergence{Step: t.step.Index, Differences: differences, Waited: waited}
 	}
-}
-
-// settle polls until the state has agreed for the driver's Hold. If that has
-// not begun within Settle, it returns what it last saw.
-func (t *turn) settle(ctx context.Context) ([]Difference, error) {
-	const firstPause, longestPause = 50 * time.Microsecond, 20 * time.Millisecond
-	d := t.run.driver
-	deadline := time.Now().Add(d.Settle)
-	var agreedSince time.Time
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		differences, err := t.run.plan.compare(ctx, &d.Codec, t.step)
-		now := time.Now()
-		agrees := err == nil && len(differences) == 0
-		mayPass := errors.Is(err, ErrRead) || errors.Is(err, ErrIncomparable)
-		switch {
-		case err != nil && !mayPass:
-			return nil, err
-		case !agrees && !now.Before(deadline):
-			return differences, err
-		case !agrees:
-			agreedSince = time.Time{}
-		case agreedSince.IsZero():
-			agreedSince, pause = now, firstPause
-		}
-		if agrees && now.Sub(agreedSince) >= d.Hold {
-			return nil, nil
-		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-			return nil, &StepError{Step: t.step.Index, Err: stoppedUnsettled(ctx, differences)}
-		}
-	}
-}
-
-// stoppedUnsettled is the error for a context that ended while the state was polled.
-func stoppedUnsettled(ctx context.Context, last []Difference) error {
-	err := fmt.Errorf("%w: %w", ErrStopped, context.Cause(ctx))
-	if len(last) == 0 {
-		return err
-	}
-	d := last[0]
-	return fmt.Errorf("%w, before %s settled: the spec has %s, the application %s",
-		err, d.Path, d.Spec.Brief(60), d.App.Brief(60))
 }

@@ -137,6 +137,14 @@ var _ = fixture("calls-choice", func() {
 			GeneratedTraces(2, MaxSteps(4))
 		})
 	})
+	Describe("within", func() {
+		DescribeModel("a container", Spec("specs/dial.qnt"), func() {
+			level := sourcesDial()
+			Init(func() { *level = 0 })
+			Action("spare", func() { Fail("it ran") })
+			GeneratedTraces(2, MaxSteps(4))
+		})
+	})
 	DescribeModel("unsteerable", Spec("specs/tanks.qnt"), Main("unsteerable"), func() {
 		var level int
 		Init(func() { level = 0 })
@@ -172,5 +180,7 @@ var _ = describe("The choice between labels and calls", needsQuint, Ordered, Con
 		Expect(o.code).To(Equal(1))
 		Expect(unwrapped(o.output)).To(ContainSubstring(`the spec has no action "duoble" (did you mean "double"?)`))
 		Expect(o.output).NotTo(ContainSubstring(`no action "jump"`))
+		Expect(o.entries(types.SpecStatePassed)).To(ContainElement("within a container generated trace0"))
+		Expect(unwrapped(o.output)).NotTo(ContainSubstring(`no action "spare"`), "it is not nested in its model")
 	})
 })

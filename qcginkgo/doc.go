@@ -30,6 +30,6 @@
 //	QUINT_SEED         the seed, in decimal or hex
 //	QUINT_TRACES       the number of traces of every ExploredTraces and GeneratedTraces
 //	QUINT_MAX_STEPS    their MaxSteps
-//	QUINT_MAX_SAMPLES  their MaxSamples
+//	QUINT_MAX_SAMPLES  the MaxSamples of every GeneratedTraces
 //	QUINT_SHRINK       the time allowed for shrinking each cause of failure (30s), or off
 package qcginkgo

@@ -37,6 +37,7 @@ func describeModel(c call, name string, args []any) bool {
 			c.refuse("A model cannot be inside another. To vary a model, nest a When or a Context in it.")
 		}
 		in.model, in.timing = tree.suite().AddModel(name, c.At, a.settings), a.timing
+		in.scope.Parent = nil // the containers around a model declare nothing of it
 		a.body()
 		if len(in.model.Tables) == 0 {
 			c.refuse("The model %q has no source of traces, so it would check nothing. "+

@@ -7,9 +7,6 @@ import (
 	"slices"
 	"time"
 
-	gomegatypes "github.com/onsi/gomega/types"
-
-	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/model"
 )
 
@@ -180,39 +177,6 @@ func Reaching(expr string) Option {
 // Checker chooses the model checker of [Verify]: "apalache" (the default), "tlc" or "veil".
 func Checker(name string) Option {
 	return model.TextOption("Checker", model.OnVerify, name, func(s *settings) *string { return &s.Checker })
-}
-
-// Picks names the picks that the parameters of an [Action] or [Init] take, in
-// order, so that the Go source is not needed. "_" skips a parameter.
-func Picks(names ...string) Option {
-	return model.NewOption("Picks", model.OnAction|model.OnInit, func(s *settings) error {
-		s.Picks = append([]string{}, names...)
-		return nil
-	})
-}
-
-// Returns compares the result of an [Action] with a part of the spec's next
-// state, which then needs no reader. Several results match a tuple, and a value
-// with a bool matches Some or None. Given [CompareWith], the matcher receives
-// the handler's error in place of its result, if there is one or no other.
-func Returns(path string, options ...Option) Option {
-	return model.NewOption("Returns", model.OnAction, func(s *settings) error {
-		s.Returns = path
-		_, err := itf.ParsePath(path)
-		return errors.Join(err, s.Apply(model.OnReturns, options))
-	})
-}
-
-// CompareWith has a Gomega matcher judge a [State] or [Returns]. The spec's
-// value is decoded into a T for making it.
-func CompareWith[T any](matcher func(want T) gomegatypes.GomegaMatcher) Option {
-	return model.NewOption("CompareWith", model.OnState|model.OnReturns, func(s *settings) error {
-		s.Compare = model.Comparing(matcher)
-		if matcher == nil {
-			return errors.New("its function is nil")
-		}
-		return nil
-	})
 }
 
 // ScanPrefix makes a [Scan] read tags and directives under another name than

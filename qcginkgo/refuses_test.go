@@ -83,6 +83,8 @@ var _ = fixture("desk", func() {
 		switch {
 		case deskHas("saved"):
 			CommittedTraces("testdata/failures/*-short.itf.json")
+		case deskHas("renamed"):
+			ScriptedRun("shortTest", ActionFrom(func(s Step) string { return s.Action }))
 		case deskHas("explored"):
 			ExploredTraces(3, MaxSteps(8))
 		default:
@@ -152,6 +154,10 @@ var _ = describe("Refuses", needsQuint, func() {
 	},
 		Entry("what the refusal changed", "empties annotated", "refusal-changed"),
 		Entry("which error came", "misleads", "refusal-error"))
+
+	It("fails a run whose .fail() a path option would hide", func() {
+		Expect(failure(p.with("DESK=overdraws renamed").ginkgo())).To(ContainSubstring("or Refuses"))
+	})
 
 	It("counts a run's .fail() as not tried, without the option", func() {
 		o := p.with("DESK=overdraws unasked").ginkgo("--label-filter", "scripted")

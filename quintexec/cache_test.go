@@ -101,7 +101,7 @@ var _ = Describe("the cache", func() {
 	It("makes a trace again that was cleaned away under a batch, but not from a changed spec",
 		func(ctx context.Context) {
 			batch := must(runner.Simulate(ctx, request))
-			want, cache := contents(batch, nil), must(quintexec.OpenCache())
+			want, cache := contents(batch, nil), must(new(quintexec.Runner).Cache())
 			Expect(cache.Clean()).To(Succeed())
 			Expect(contents(batch, nil)).To(Equal(want))
 			Expect(cache.Clean()).To(Succeed())
@@ -148,7 +148,7 @@ var _ = Describe("the cache", func() {
 		others := []string{write("cache/traces/mine.itf.json", "x"), write("cache/notes/mine", "x"),
 			write("cache/quint-0.35.0/package.json", "x")}
 		must(runner.Simulate(ctx, request))
-		cache := must(quintexec.OpenCache())
+		cache := must(new(quintexec.Runner).Cache())
 		Expect(cache.SetNote("seed", "7")).To(Succeed())
 		Expect(cache.Note("seed")).To(Equal("7"))
 		Expect(cache.Size()).To(BeNumerically(">", 0))

@@ -80,7 +80,6 @@ var _ = Describe("steering", Label("generated"), func() {
 		Expect(stepsTaken(outcomes[1])).To(Equal([]int{0, 3}))
 		Expect(stepsTaken(outcomes[2])).To(Equal([]int{0}))
 		Expect(outcomes[2].Reached).To(Equal(-1))
-		Expect(outcomes[3].Taken[1].Guessed).To(ConsistOf("title", "pages"))
 
 		By("pinning by place, with a pick that falls to the nearest, and weighing free steps")
 		stored, other := outcomes[3].Trace.States, outcomes[0].Trace.States

@@ -15,9 +15,6 @@ const (
 // Cache is the store of generated traces. It may be deleted at any time.
 type Cache struct{ store cache.Cache }
 
-// OpenCache returns the cache of the zero [Runner].
-func OpenCache() (Cache, error) { return new(Runner).Cache() }
-
 // Cache returns the cache under QUINT_CACHE, or else under the user's cache
 // directory. It has a folder of its own there, and touches nothing beside it.
 func (r *Runner) Cache() (Cache, error) {

@@ -238,3 +238,54 @@ func (a *Atlas) statesOf(r *road, planned leg) []itf.State {
 	}
 	return states
 }
+
+// learnAll takes in the answer to a question.
+func (a *Atlas) learnAll(q Question, traces []*itf.Trace) {
+	if a.roads > mostRoads {
+		a.places, a.roads = nil, 0
+	}
+	for i, trace := range traces {
+		a.learn(trace, q.parts[i].plan, q.parts[i].from)
+	}
+}
+
+func (a *Atlas) plansOf(traces []*itf.Trace) (plans [][]leg) {
+	for _, trace := range traces {
+		plans = append(plans, a.legsOf(trace))
+	}
+	return plans
+}
+
+// forbid returns the error for a choice that Quint has refused, and remembers it.
+func (a *Atlas) forbid(f fork) error {
+	p, step := a.at(f.start()), f.Step()
+	err := &core.ForbiddenChoice{Action: step.Action, Chosen: f.Chosen}
+	for _, r := range p.roads {
+		choices, _ := f.Option(f.with(r.states), f.leg().first)
+		if choices != nil {
+			err.Allowed = append(err.Allowed, choices)
+		}
+	}
+	p.forbidden[f.id()] = err
+	return err
+}
+
+// Survey looks ahead along some traces in one call of Quint, for the frugal journeys that will start on them.
+func (a *Atlas) Survey(ctx context.Context, traces []*itf.Trace) error {
+	var q Question
+	q.addPlans(a.plansOf(traces), surveySteps)
+	if q.parts == nil {
+		return nil
+	}
+	answer, err := a.Ask(ctx, q)
+	if err != nil {
+		return err
+	}
+	a.lock.Lock()
+	defer a.lock.Unlock()
+	a.learnAll(q, answer)
+	for _, trace := range traces {
+		a.learn(trace, nil, 0)
+	}
+	return nil
+}

@@ -3,25 +3,8 @@ package search
 import (
 	"slices"
 
-	"github.com/cespare/xxhash/v2"
-
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
-
-// id stands for a path, a name or a combination of such. It is a hash.
-type id uint64
-
-func named(name string) id { return id(xxhash.Sum64String(name)) }
-
-// and returns the id of a followed by more.
-func (a id) and(more ...id) id {
-	for _, b := range more {
-		a = (a ^ b) * 0x9e3779b97f4a7c15
-		a ^= a >> 29
-		a += 0x632be59bd9b4e019
-	}
-	return a
-}
 
 // The ways in which a part of the state can change.
 const (
@@ -203,13 +186,6 @@ func sort(v itf.Value) id {
 		kind = kind.and(named(field.Tag()), flag(field.Bool()))
 	}
 	return kind
-}
-
-func flag(set bool) id {
-	if set {
-		return 1
-	}
-	return 0
 }
 
 // magnitude tells small amounts apart exactly, and larger ones by quarters.

@@ -52,7 +52,7 @@ func (d draft) without(drop func(i int) bool) (rest draft) {
 	return rest
 }
 
-// sketch writes a draft. A long trace has far more than a round can try, and each is as long as it.
+// sketch builds a draft on demand, since a round can try only a few of those that a long trace has.
 type sketch func() draft
 
 // sketchesOf returns sketches of drafts that are written already.

@@ -30,35 +30,6 @@ var (
 	errUnpinned = errors.New("the trace has no pick here that Quint could be held to")
 )
 
-// fork is a detour, and where it lies in its trace.
-type fork struct {
-	*core.Detour
-	// legs go up to the one in which the application chose.
-	legs []leg
-}
-
-func (f fork) leg() leg { return f.legs[len(f.legs)-1] }
-
-// start returns the state before the fork's leg.
-func (f fork) start() itf.Value {
-	if len(f.legs) == 1 {
-		return itf.Value{}
-	}
-	return f.legs[len(f.legs)-2].end().Vars
-}
-
-func (f fork) id() id {
-	step := f.Step()
-	return routeID(f.leg().route()).and(id(step.State-f.leg().first), named(step.Action), valuesID(f.Chosen))
-}
-
-// with returns the trace up to the fork's leg, and then other states.
-func (f fork) with(states []itf.State) *itf.Trace {
-	trace := *f.Trace
-	trace.States, trace.Loop = slices.Concat(trace.States[:f.leg().first], states), -1
-	return &trace
-}
-
 // Guide is a [core.Guide] for traces that have calls.
 func (j *Journey) Guide(ctx context.Context, d *core.Detour) (*itf.Trace, error) {
 	a := j.Atlas
@@ -166,55 +137,4 @@ func (j *Journey) ask(ctx context.Context, f fork) (isRetraced bool, err error) 
 	a.learnAll(q, traces)
 	sameVars := func(a, b itf.State) bool { return a.Vars.Equal(b.Vars) }
 	return slices.EqualFunc(traces[0].States, f.with(f.leg().states).States, sameVars), nil
-}
-
-// learnAll takes in the answer to a question.
-func (a *Atlas) learnAll(q Question, traces []*itf.Trace) {
-	if a.roads > mostRoads {
-		a.places, a.roads = nil, 0
-	}
-	for i, trace := range traces {
-		a.learn(trace, q.parts[i].plan, q.parts[i].from)
-	}
-}
-
-func (a *Atlas) plansOf(traces []*itf.Trace) (plans [][]leg) {
-	for _, trace := range traces {
-		plans = append(plans, a.legsOf(trace))
-	}
-	return plans
-}
-
-// forbid returns the error for a choice that Quint has refused, and remembers it.
-func (a *Atlas) forbid(f fork) error {
-	p, step := a.at(f.start()), f.Step()
-	err := &core.ForbiddenChoice{Action: step.Action, Chosen: f.Chosen}
-	for _, r := range p.roads {
-		choices, _ := f.Option(f.with(r.states), f.leg().first)
-		if choices != nil {
-			err.Allowed = append(err.Allowed, choices)
-		}
-	}
-	p.forbidden[f.id()] = err
-	return err
-}
-
-// Survey looks ahead along some traces in one call of Quint, for the frugal journeys that will start on them.
-func (a *Atlas) Survey(ctx context.Context, traces []*itf.Trace) error {
-	var q Question
-	q.addPlans(a.plansOf(traces), surveySteps)
-	if q.parts == nil {
-		return nil
-	}
-	answer, err := a.Ask(ctx, q)
-	if err != nil {
-		return err
-	}
-	a.lock.Lock()
-	defer a.lock.Unlock()
-	a.learnAll(q, answer)
-	for _, trace := range traces {
-		a.learn(trace, nil, 0)
-	}
-	return nil
 }

@@ -102,8 +102,6 @@ type Taken struct {
 	Step, Move int
 	// First and Last are the states that it led through, mostly one and the same.
 	First, Last int
-	// Guessed names the picks that the step used, and that a [Move.Call] left to chance.
-	Guessed []string
 	// Verdicts has one for each of the step's probes.
 	Verdicts []Verdict
 }

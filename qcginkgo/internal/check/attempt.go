@@ -40,7 +40,7 @@ type Attempt struct {
 // Attempt begins a run of the entry.
 func (e *Entry) Attempt() *Attempt {
 	t := e.table
-	t.suite.claims.resign(e.FullText) // a retry may pass, and then explains nothing
+	t.suite.duties.resign(e.FullText) // a retry may pass, and then explains nothing
 	a := &Attempt{entry: e, host: t.suite.host, trace: &Trace{}}
 	a.saved = sync.OnceValues(a.save)
 	a.names = report.Names{Model: t.model.Name, Trace: e.Name}

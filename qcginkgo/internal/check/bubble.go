@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
 
 const (
@@ -254,4 +255,32 @@ func (b *bubble) leak(steps []core.Step) error {
 		}
 		return &steps[step]
 	})
+}
+
+// outsideBubble returns a guide that has another do its work outside of any bubble. A wait
+// on a channel from outside holds the bubble's clock still, so the application sees no time pass.
+func outsideBubble(ctx context.Context, guide core.Guide) (_ core.Guide, stop func()) {
+	ctx, stop = context.WithCancel(ctx)
+	ended := ctx.Done()
+	work, done := make(chan func()), make(chan struct{}, 1)
+	go func() {
+		for {
+			select {
+			case f := <-work:
+				f()
+				done <- struct{}{}
+			case <-ended:
+				return
+			}
+		}
+	}()
+	return func(_ context.Context, d *core.Detour) (trace *itf.Trace, err error) {
+		select {
+		case work <- func() { trace, err = guide(ctx, d) }:
+			<-done
+			return trace, err
+		case <-ended:
+			return nil, context.Cause(ctx)
+		}
+	}, stop
 }

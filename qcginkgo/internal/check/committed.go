@@ -60,19 +60,6 @@ func Committed(t *Table, glob string) (Source, error) {
 // isCommitted reports whether a source of any model has a file as a committed trace.
 func (s *Suite) isCommitted(file string) bool { return s.committed[absolute(file)] }
 
-// absolute spells out a path from the test's package.
-func absolute(file string) string {
-	if filepath.IsAbs(file) {
-		return filepath.Clean(file)
-	}
-	return filepath.Join(gotest.PhysicalDir, file)
-}
-
-func isWithin(path, dir string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
-}
-
 func (*committed) Kind() Kind { return Kind{Text: "committed", Labels: []string{"committed"}} }
 
 func (c *committed) Names() []string {

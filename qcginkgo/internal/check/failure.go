@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
@@ -96,7 +97,7 @@ func (a *Attempt) causeKey(outcome Outcome) string {
 
 // explainer returns the entry that explains something in full, and whether that is another.
 func (a *Attempt) explainer(key string) (first string, another bool) {
-	first = a.entry.table.suite.claims.claim("explain "+key, a.entry.FullText)
+	first = a.entry.table.suite.duties.take("explain "+key, a.entry.FullText)
 	return first, first != a.entry.FullText
 }
 
@@ -182,4 +183,14 @@ func headline(text string) string {
 	const width = 160
 	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
 	return report.Clip(line, width)
+}
+
+// isMistake reports whether a replay failed for its set-up, and not for something that the application did.
+func isMistake(result core.Result) bool {
+	mayBeTheApplications := isAny(result.Err, core.ErrRead, core.ErrIncomparable, core.ErrStopped, core.ErrOtherChoice)
+	return result.Err != nil && !mayBeTheApplications
+}
+
+func isAny(err error, kinds ...error) bool {
+	return slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) })
 }

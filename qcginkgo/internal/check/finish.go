@@ -26,7 +26,7 @@ type Conclusion struct {
 // Finish runs in one process, after all the entries. It shows each model's
 // summary, writes the pages, and tidies the failures folders.
 func (s *Suite) Finish(ended Ended) Conclusion {
-	s.claims.release()
+	s.duties.release()
 	all := s.decode(ended.Ran)
 	var c Conclusion
 	var commonest group

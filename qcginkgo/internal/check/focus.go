@@ -52,7 +52,7 @@ func (f focus) onlySeemsToMatch(text string) bool {
 	return exact != nil && !exact.MatchString(text)
 }
 
-// noticeMissing tells of a focused trace that no model has, for a run of nothing passes.
+// noticeMissing tells of a focused trace that no model has, since Ginkgo passes a run with no specs.
 func (s *Suite) noticeMissing() {
 	missing := slices.Clone(s.focus.names)
 	for _, e := range s.entries {

@@ -94,3 +94,16 @@ func isEmpty(dir string) bool {
 	_, err = folder.Readdirnames(1)
 	return errors.Is(err, io.EOF)
 }
+
+// absolute spells out a path from the test's package.
+func absolute(file string) string {
+	if filepath.IsAbs(file) {
+		return filepath.Clean(file)
+	}
+	return filepath.Join(gotest.PhysicalDir, file)
+}
+
+func isWithin(path, dir string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}

@@ -37,13 +37,9 @@ func (g generated) Prepare(ctx context.Context, o overrides) {
 		_, _ = g.steered(ctx, o)
 		return
 	}
-	cache, err := g.table.suite.quint.runner().Cache()
-	if err != nil {
-		return
-	}
 	// Whether calls are needed shows only in the plain batch. If they were last time, both are made at once.
 	note := "needs calls " + gotest.PackageDir + " " + g.table.fullText("")
-	last := cache.Note(note)
+	last := g.table.suite.quint.note(note)
 	early, abandon := context.WithCancel(ctx)
 	var steering sync.WaitGroup
 	defer steering.Wait()
@@ -59,7 +55,7 @@ func (g generated) Prepare(ctx context.Context, o overrides) {
 		_, _ = g.steered(ctx, o)
 	}
 	if now != last {
-		_ = cache.SetNote(note, now) // it only saves time
+		g.table.suite.quint.setNote(note, now)
 	}
 }
 

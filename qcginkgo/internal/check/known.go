@@ -2,10 +2,8 @@ package check
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
@@ -75,55 +73,9 @@ func (t *Trace) isOutgrown(result core.Result) bool {
 	return isAny(result.Err, core.ErrPick, core.ErrUnknownAction, core.ErrAnonymousAction)
 }
 
-// isMistake reports whether a replay failed for its set-up, and not for something that the application did.
-func isMistake(result core.Result) bool {
-	mayBeTheApplications := isAny(result.Err, core.ErrRead, core.ErrIncomparable, core.ErrStopped, core.ErrOtherChoice)
-	return result.Err != nil && !mayBeTheApplications
-}
-
-func isAny(err error, kinds ...error) bool {
-	return slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) })
-}
-
 // specVersion changes whenever a trace of the table may no longer be one of its spec.
 func (t *Table) specVersion() string {
 	spec := t.Settings.Spec
 	content, _ := fingerprint(spec.File) // the other entries report its error
 	return digest(fmt.Appendf(nil, "%q", []string{content, spec.Main, spec.Init, spec.Step}))
-}
-
-// stillKnown returns the failures to replay from now on. One that passes stays, since that
-// may be luck, unless it was a mistake in the set-up. A new failure takes the place of one
-// with its cause, unless the old one still fails and is no longer.
-func (t *Table) stillKnown(old []knownFailure, all records) (kept []knownFailure) {
-	for _, f := range old {
-		r, ran := all[t.suite.entries[t.fullText(t.knownName(f))]]
-		if ran {
-			f.Passes = r.Failure == nil || r.Failure.Cause != f.Cause
-		}
-		isMended := f.Mistake && ran && r.Failure == nil && !r.skipped
-		if !isMended {
-			kept = append(kept, f)
-		}
-	}
-	fresh := slices.DeleteFunc(all.of(t), func(r record) bool { return r.Failure == nil || r.Failure.Saved.Path == "" })
-	for _, g := range groupByCause(fresh) {
-		shortest := g[0].Failure
-		f := knownFailure{
-			Cause: shortest.Cause, File: filepath.Base(shortest.Saved.Path),
-			Step: shortest.Step, Version: shortest.Version, Shrunk: shortest.Shrunk, Mistake: shortest.Mistake,
-		}
-		// The file may have been that of another cause, and has been written anew.
-		kept = slices.DeleteFunc(kept, func(k knownFailure) bool { return k.File == f.File })
-		i := slices.IndexFunc(kept, func(k knownFailure) bool { return k.Cause == f.Cause })
-		switch {
-		case i < 0:
-			kept = append(kept, f)
-		case kept[i].Passes || kept[i].Version != f.Version || f.Step < kept[i].Step:
-			kept[i] = f
-		case f.Step == kept[i].Step && f.Shrunk && !kept[i].Shrunk:
-			kept[i] = f
-		}
-	}
-	return kept
 }

@@ -115,3 +115,39 @@ func (t *Table) writeLedger(old, next ledger) error {
 	_, err := writeWhole(t.Settings.FailuresDir, t.ledgerName(), append(text, '\n'))
 	return err
 }
+
+// stillKnown returns the failures to replay from now on. One that passes stays, since that
+// may be luck, unless it was a mistake in the set-up. A new failure takes the place of one
+// with its cause, unless the old one still fails and has no more steps.
+func (t *Table) stillKnown(old []knownFailure, all records) (kept []knownFailure) {
+	for _, f := range old {
+		r, ran := all[t.suite.entries[t.fullText(t.knownName(f))]]
+		if ran {
+			f.Passes = r.Failure == nil || r.Failure.Cause != f.Cause
+		}
+		isMended := f.Mistake && ran && r.Failure == nil && !r.skipped
+		if !isMended {
+			kept = append(kept, f)
+		}
+	}
+	fresh := slices.DeleteFunc(all.of(t), func(r record) bool { return r.Failure == nil || r.Failure.Saved.Path == "" })
+	for _, g := range groupByCause(fresh) {
+		shortest := g[0].Failure
+		f := knownFailure{
+			Cause: shortest.Cause, File: filepath.Base(shortest.Saved.Path),
+			Step: shortest.Step, Version: shortest.Version, Shrunk: shortest.Shrunk, Mistake: shortest.Mistake,
+		}
+		// The file may have been that of another cause, and has been written anew.
+		kept = slices.DeleteFunc(kept, func(k knownFailure) bool { return k.File == f.File })
+		i := slices.IndexFunc(kept, func(k knownFailure) bool { return k.Cause == f.Cause })
+		switch {
+		case i < 0:
+			kept = append(kept, f)
+		case kept[i].Passes || kept[i].Version != f.Version || f.Step < kept[i].Step:
+			kept[i] = f
+		case f.Step == kept[i].Step && f.Shrunk && !kept[i].Shrunk:
+			kept[i] = f
+		}
+	}
+	return kept
+}

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/explore"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/quintexec"
@@ -109,4 +110,22 @@ func (t *Table) spec(o overrides) quintexec.Spec {
 // steering returns the spec that Quint is to steer for the table.
 func (t *Table) steering(o overrides) quintexec.Steering {
 	return quintexec.Steering{Spec: t.spec(o), Invariants: t.Settings.Invariants}
+}
+
+// defaultShrinkTime is the time allowed for each cause.
+const defaultShrinkTime = 30 * time.Second
+
+// readShrinkTime reads QUINT_SHRINK. It returns 0 for off.
+func readShrinkTime(text string) (time.Duration, error) {
+	switch text {
+	case "":
+		return defaultShrinkTime, nil
+	case "off":
+		return 0, nil
+	}
+	allowed, err := time.ParseDuration(text)
+	if err != nil || allowed < 0 {
+		return 0, fmt.Errorf("QUINT_SHRINK is %q; it must be a time such as 30s or 2m, or off", text)
+	}
+	return allowed, nil
 }

@@ -96,3 +96,20 @@ func (q *quint) forgetErrors() {
 	defer q.lock.Unlock()
 	maps.DeleteFunc(q.answers, func(_ string, a *answer) bool { return a.err != nil })
 }
+
+// note returns what the cache remembers under a key, or "".
+func (q *quint) note(key string) string {
+	cache, err := q.runner().Cache()
+	if err != nil {
+		return ""
+	}
+	return cache.Note(key)
+}
+
+// setNote has the cache remember a text. Notes are a convenience, so a cache that cannot keep one is no error.
+func (q *quint) setNote(key, text string) {
+	cache, err := q.runner().Cache()
+	if err == nil {
+		_ = cache.SetNote(key, text)
+	}
+}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/internal/gotest"
 )
 
@@ -23,23 +24,16 @@ type lastFailure struct {
 func (e *Entry) failureNote() string { return "failure " + gotest.PackageDir + " " + e.FullText }
 
 func (e *Entry) lastFailure() *lastFailure {
-	cache, err := e.table.suite.quint.runner().Cache()
-	if err != nil {
-		return nil
-	}
+	note := e.table.suite.quint.note(e.failureNote())
 	var last *lastFailure
-	_ = json.Unmarshal([]byte(cache.Note(e.failureNote())), &last) // without a note it stays nil
+	_ = json.Unmarshal([]byte(note), &last) // without a note it stays nil
 	return last
 }
 
-// setLastFailure keeps a failure, or forgets it for nil. The note is a
-// convenience, so a cache that cannot keep it is no error.
+// setLastFailure keeps a failure, or forgets it for nil.
 func (e *Entry) setLastFailure(last *lastFailure) {
 	note, _ := json.Marshal(last)
-	cache, err := e.table.suite.quint.runner().Cache()
-	if err == nil {
-		_ = cache.SetNote(e.failureNote(), string(note))
-	}
+	e.table.suite.quint.setNote(e.failureNote(), string(note))
 }
 
 // notePass marks a recalled trace as having passed. A fault of the spec cannot
@@ -77,7 +71,7 @@ func (e *Entry) chooseOverrides() (o overrides, recalled *lastFailure) {
 }
 
 // unreplayed complains of each focused trace that failed under QUINT_TRACES and
-// is no entry without it, for a run of nothing passes.
+// is no entry without it, since Ginkgo passes a run with no specs.
 func (t *Table) unreplayed(selected func(*Table, *Entry) bool) (complaints []string) {
 	for _, name := range t.suite.focus.names {
 		e := t.newEntry(t.source, 0, name)
@@ -105,4 +99,23 @@ func (last *lastFailure) describe(name string, trace *Trace) string {
 	}
 	return fmt.Sprintf("the %s that last failed (seed %s), %s; set QUINT_SEED for another",
 		name, last.Overrides.Seed, how)
+}
+
+func (a *Attempt) choicesNote() string {
+	e := a.entry
+	return fmt.Sprintln("choices", gotest.PackageDir, e.FullText, e.table.specVersion(), a.trace.hash())
+}
+
+// recallChoices has an entry that the focus names start on what its trace had become when it last
+// failed. Which steps stand in for forbidden ones depends on the entries that ran before.
+func (a *Attempt) recallChoices() {
+	t := a.entry.table
+	if !t.driver().Chooses() || !slices.Contains(t.suite.focus.names, a.entry.Name) {
+		return
+	}
+	data := []byte(t.suite.quint.note(a.choicesNote()))
+	last, err := itf.Parse(data)
+	if err == nil {
+		a.trace.become(last, data)
+	}
 }

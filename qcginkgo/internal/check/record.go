@@ -101,6 +101,11 @@ func (all records) complete(tables ...*Table) bool {
 	return true
 }
 
+// passedWhole reports whether every trace of some tables ran, and none failed.
+func (all records) passedWhole(tables ...*Table) bool {
+	return all.complete(tables...) && !anyFailed(all.of(tables...))
+}
+
 func anyFailed(some []record) bool {
 	for _, r := range some {
 		if r.Failure != nil {

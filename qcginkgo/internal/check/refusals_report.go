@@ -1,10 +1,9 @@
 package check
 
-// This file counts the forbidden calls that were tried, for the summary and for RequireActions.
+// This file counts the forbidden calls that were tried, for the summary.
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -67,21 +66,4 @@ func (s summary) refusalRows() []report.Row {
 		rows = append(rows, report.Row{Label: "not tried", Text: listCounts(untried) + advice})
 	}
 	return rows
-}
-
-// unforbiddenActions complains of each required action that has Refuses and was never forbidden.
-func (m *Model) unforbiddenActions(all records) (complaints []string) {
-	for _, r := range m.required {
-		tables := m.TablesWithin(r.scope)
-		ran := all.of(tables...)
-		isUnasked := func(name string) bool { return len(r.names) > 0 && !slices.Contains(r.names, name) }
-		missed := slices.DeleteFunc(neverForbidden(ran), isUnasked)
-		if len(missed) > 0 && all.complete(tables...) && !anyFailed(ran) {
-			const complaint = "%s: no trace had a forbidden call of %s, " +
-				"which Refuses and RequireActions at %s ask for; " +
-				"raise the number of traces or MaxSteps, record with --refuses, or leave out Refuses if it has no guard"
-			complaints = append(complaints, fmt.Sprintf(complaint, m.Name, strings.Join(missed, ", "), r.call.At))
-		}
-	}
-	return complaints
 }

@@ -42,15 +42,21 @@ func (s scripted) Prepare(ctx context.Context, o overrides) {
 
 func (s scripted) Load(ctx context.Context, _ int, o overrides) (*Trace, error) {
 	script, view := s.script(o), s.table.Settings.View
-	if view.ReadsCalls() {
-		ask := func(r *quintexec.Runner) (*quintexec.Batch, error) { return r.TestCalls(ctx, script) }
-		batch, err := s.table.suite.quint.once(ctx, script.Spec, withCalls{script}, ask)
-		if err != nil {
-			return fallBack(err, func() (*Trace, error) { return s.plain(ctx, script, o) })
-		}
-		return readBatch(ctx, batch, slices.Index(script.Runs, s.run))
+	switch {
+	case !view.ReadsCalls() && s.table.refusing():
+		return nil, errRefusesByView
+	case !view.ReadsCalls():
+		return s.plain(ctx, script, o)
 	}
-	return s.plain(ctx, script, o)
+	ask := func(r *quintexec.Runner) (*quintexec.Batch, error) { return r.TestCalls(ctx, script) }
+	batch, err := s.table.suite.quint.once(ctx, script.Spec, withCalls{script}, ask)
+	switch {
+	case err == nil:
+		return readBatch(ctx, batch, slices.Index(script.Runs, s.run))
+	case s.table.refusing(): // a plain trace lacks the call of a closing .fail()
+		return nil, err
+	}
+	return fallBack(err, func() (*Trace, error) { return s.plain(ctx, script, o) })
 }
 
 // plain has quint test judge the run. Its trace has no labels, so it serves only through ActionPath.

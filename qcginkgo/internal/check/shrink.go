@@ -6,30 +6,11 @@ import (
 	"fmt"
 	"slices"
 	"sync/atomic"
-	"time"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/search"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 )
-
-// defaultShrinkTime is the time allowed for each cause.
-const defaultShrinkTime = 30 * time.Second
-
-// readShrinkTime reads QUINT_SHRINK. It returns 0 for off.
-func readShrinkTime(text string) (time.Duration, error) {
-	switch text {
-	case "":
-		return defaultShrinkTime, nil
-	case "off":
-		return 0, nil
-	}
-	allowed, err := time.ParseDuration(text)
-	if err != nil || allowed < 0 {
-		return 0, fmt.Errorf("QUINT_SHRINK is %q; it must be a time such as 30s or 2m, or off", text)
-	}
-	return allowed, nil
-}
 
 // finding is a trace, and how the application failed on it.
 type finding struct {
@@ -68,32 +49,6 @@ type shrinker struct {
 	asked    atomic.Int32 // how many candidates of this round have had Quint judge a choice
 }
 
-// replay takes the application through the entry's trace. If that fails, and no
-// other entry is to shrink the same cause, the outcome is that of a shorter trace.
-func (a *Attempt) replay(ctx context.Context) (outcome Outcome) {
-	t := a.entry.table
-	replay := func(ctx context.Context) { outcome = a.playEntry(ctx) }
-	if !a.entry.kind.Numbered || t.shrinkTime == 0 || !a.host.CanContain() {
-		replay(ctx)
-		return outcome
-	}
-	release := a.host.Contain(ctx, replay)
-	if ctx.Err() != nil || !outcome.mayShrink() {
-		return outcome
-	}
-	_, another := a.explainer(a.causeKey(outcome))
-	switch {
-	case another:
-		return outcome
-	case a.claimShrinking():
-		a.shrink(ctx, outcome, release)
-	default:
-		note := fmt.Sprintf("no: %d other causes were; the reproduce line shrinks this one", maxCauses)
-		a.best.Store(&finding{trace: a.trace.ITF, outcome: outcome, note: note})
-	}
-	return a.best.Load().outcome
-}
-
 // mayShrink reports whether the application has failed after some steps.
 func (o Outcome) mayShrink() bool {
 	step, _ := o.FailedAt()
@@ -101,13 +56,14 @@ func (o Outcome) mayShrink() bool {
 	return step > 0 && (diverged || isAny(o.Err, core.ErrRead, core.ErrIncomparable))
 }
 
-// claimShrinking takes one of a container's few turns. An error whose words differ on
+// takeShrinkingTurn takes one of a container's few turns. An error whose words differ on
 // every trace would otherwise be given the whole time for each.
-func (a *Attempt) claimShrinking() bool {
+func (a *Attempt) takeShrinkingTurn() bool {
 	t := a.entry.table
 	for turn := range maxCauses {
 		key := fmt.Sprint("shrink ", turn, " ", JoinTexts(t.Containers))
-		if t.suite.claims.claim(key, a.entry.FullText) == a.entry.FullText {
+		holder := t.suite.duties.take(key, a.entry.FullText)
+		if holder == a.entry.FullText {
 			return true
 		}
 	}
@@ -194,7 +150,7 @@ func (s *shrinker) run(ctx context.Context) error {
 	return search.Shrink(ctx, s.follower(st), failure, s)
 }
 
-// knownFailure returns what an earlier run saved for this cause, if that is no longer and still fails.
+// knownFailure returns what an earlier run saved for this cause, if that has no more steps and still fails.
 func (s *shrinker) knownFailure(ctx context.Context) (_ *search.Failure, isShrunk bool) {
 	t := s.attempt.entry.table
 	all := t.earlier().Known
@@ -240,4 +196,22 @@ func (s *shrinker) Improved(best search.Failure) {
 	s.last.cut(best.Trace)
 	s.best = s.last
 	s.report(stoppedEarly)
+}
+
+// failsAgain replays the original trace, and returns it as the application followed it if it fails as before.
+// An application that chooses at random gets several tries, and may fail at another step.
+func (s *shrinker) failsAgain(ctx context.Context) (_ search.Failure, fails bool) {
+	const triesIfChoosing = 50
+	tries, chooses := 1, s.attempt.entry.table.driver().Chooses()
+	if chooses {
+		tries = triesIfChoosing
+	}
+	for ; tries > 0 && ctx.Err() == nil; tries-- {
+		trace := *s.original.trace
+		state, fails := s.Fails(ctx, &trace)
+		if fails && (chooses || s.last.step() == s.original.step()) {
+			return search.Failure{Trace: &trace, State: state}, true
+		}
+	}
+	return search.Failure{}, false
 }

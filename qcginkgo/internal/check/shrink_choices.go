@@ -21,27 +21,12 @@ func (s *shrinker) journey() *search.Journey {
 	mayAsk := func(state int) bool {
 		d := s.original.outcome.Divergence
 		isForbidden := d != nil && errors.As(d.Err, new(*core.ForbiddenChoice))
-		return isForbidden && state < s.best.state() && s.asked.Add(1) <= asksPerRound
+		if !isForbidden || state >= s.best.state() {
+			return false
+		}
+		return s.asked.Add(1) <= asksPerRound
 	}
 	return &search.Journey{Frugal: true, MayAsk: mayAsk}
-}
-
-// failsAgain replays the original trace, and returns it as the application followed it if it fails as before.
-// An application that chooses at random gets several tries, and may fail at another step.
-func (s *shrinker) failsAgain(ctx context.Context) (_ search.Failure, fails bool) {
-	const triesIfChoosing = 50
-	tries, chooses := 1, s.attempt.entry.table.driver().Chooses()
-	if chooses {
-		tries = triesIfChoosing
-	}
-	for ; tries > 0 && ctx.Err() == nil; tries-- {
-		trace := *s.original.trace
-		state, fails := s.Fails(ctx, &trace)
-		if fails && (chooses || s.last.step() == s.original.step()) {
-			return search.Failure{Trace: &trace, State: state}, true
-		}
-	}
-	return search.Failure{}, false
 }
 
 // follower returns what makes the candidates.

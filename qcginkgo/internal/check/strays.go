@@ -63,7 +63,7 @@ func (m *Model) judgeStray(a model.NestedAction, all records) (hint string, isSt
 				hint, isStray, toldOfIt = r.Strays[i].Hint, true, true
 			}
 		}
-		mayStillTakeIt := !all.complete(t) || anyFailed(ran)
+		mayStillTakeIt := !all.passedWhole(t)
 		if !toldOfIt && mayStillTakeIt {
 			return "", false
 		}

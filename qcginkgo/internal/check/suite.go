@@ -30,7 +30,7 @@ type Suite struct {
 	config  Config
 	focus   focus
 	quint   *quint
-	claims  *claims
+	duties  *duties
 	entries map[string]*Entry // by their full text
 	// committed has the absolute paths of the committed traces.
 	committed map[string]bool
@@ -44,7 +44,7 @@ func NewSuite(host Host, config Config) *Suite {
 		config:  config,
 		focus:   newFocus(config.Focus),
 		quint:   newQuint(host, os.Environ()),
-		claims:  newClaims(config.Shared),
+		duties:  newDuties(config.Shared),
 		entries: map[string]*Entry{},
 
 		committed: map[string]bool{},

@@ -22,7 +22,7 @@ func Exemption(fn any) (Function, error) {
 	return f, nil
 }
 
-// refusal checks that a handler can refuse as its settings say. What it returns gives nil if it is not to.
+// refusal checks that a handler can refuse as its settings say. The function gives nil without Refuses.
 func (s *Scope) refusal(handler *bound, settings Settings) (func(*Driver) *core.Refusal, error) {
 	_, errs := countResults(handler.typ)
 	switch {

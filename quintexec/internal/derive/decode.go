@@ -101,11 +101,6 @@ func (p *plan) decodeStep(r *Result, script, step, move int, raw []itf.State) er
 	taken := steer.Taken{Step: step, Move: made.move, First: len(r.Trace.States)}
 	r.Trace.States = append(r.Trace.States, states...)
 	taken.Last = len(r.Trace.States) - 1
-	for _, k := range w.used {
-		if made.byName && len(made.row[k.place]) < 2 {
-			taken.Guessed = appendNew(taken.Guessed, k.name)
-		}
-	}
 	r.Taken = append(r.Taken, taken)
 	return checkAssigned(r.Trace.States, taken.First)
 }

@@ -47,9 +47,8 @@ func (r row) tried(tries int, drawn bool) row {
 
 // attempt is a row of a step, and the move that it stands for.
 type attempt struct {
-	row    row
-	move   int
-	byName bool
+	row  row
+	move int
 }
 
 // numbered gives each distinct list of numbers an index.
@@ -175,7 +174,7 @@ func (p *plan) addStep(step steer.Step, t *tree) (kind, error) {
 			return kind{}, err
 		}
 		for _, r := range rows {
-			attempts = append(attempts, attempt{r, i, move.Call != ""})
+			attempts = append(attempts, attempt{r, i})
 		}
 	}
 	k := p.kind(step.Optional, attempts)
