@@ -20,8 +20,7 @@ func (r Result) Cause() string {
 	if d == nil {
 		return ""
 	}
-	var assertion *Assertion
-	if errors.As(d.Err, &assertion) {
+	if assertion, ok := errors.AsType[*Assertion](d.Err); ok {
 		return "the assertion at " + assertion.At + " fails"
 	}
 	if errors.As(d.Err, new(*Aftermath)) {
@@ -52,8 +51,7 @@ func (r Result) Cause() string {
 
 // setUpCause is what an error says is wrong, without the advice that follows a semicolon.
 func setUpCause(err error) string {
-	var at *StepError
-	if errors.As(err, &at) {
+	if at, ok := errors.AsType[*StepError](err); ok {
 		err = at.Err
 	}
 	fault, _, _ := strings.Cut(firstLine(err), "; ")

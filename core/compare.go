@@ -25,8 +25,7 @@ func CompareState(state itf.State, got any) ([]Difference, error) {
 	}
 	p.standalone = true
 	differences, err := p.compare(context.Background(), &d.Codec, &steps[0])
-	var e *StepError
-	if errors.As(err, &e) {
+	if e, ok := errors.AsType[*StepError](err); ok {
 		err = e.Err
 	}
 	return differences, err

@@ -35,8 +35,7 @@ func (r Result) FailedAt() (step int, ok bool) {
 	if r.Divergence != nil {
 		return r.Divergence.Step, r.Divergence.Step < len(r.Steps)
 	}
-	var at *StepError
-	if errors.As(r.Err, &at) {
+	if at, ok := errors.AsType[*StepError](r.Err); ok {
 		return at.Step, at.Step < len(r.Steps)
 	}
 	return 0, false

@@ -77,7 +77,7 @@ func TestNamesServeBothWays(t *testing.T) {
 		{`{ role: Leader }`, server{phase: leading}, server{phase: following}},
 		{`"Leader"`, leading, stopped},
 		{`Follower`, following, stopped},
-		{`Some(Leader)`, ptr(leading), ptr(following)},
+		{`Some(Leader)`, new(leading), new(following)},
 		{`Set((1, 2))`, map[seat]bool{{Diner: 1, Fork: 2}: true}, []seat{{Diner: 2, Fork: 1}}},
 		{`[Add(["k"]), Leader]`, []op{&insert{[]string{"k"}}, leading}, []op{leading, leading}},
 	} {

@@ -72,8 +72,6 @@ func (c *celsius) UnmarshalITF(v itf.Value) error {
 
 var variants = []any{put{}, Delete(""), Noop{}, Wrap{}, Move{}, &Boxed{}, role(0), role(1), colour("Red"), Append{}}
 
-func ptr[T any](x T) *T { return &x }
-
 // Each row must decode to its Go value, agree with it, and not agree with the other.
 func TestTable(t *testing.T) {
 	wide, _ := new(big.Int).SetString("1"+strings.Repeat("0", 30), 10)
@@ -123,10 +121,10 @@ func TestTable(t *testing.T) {
 		},
 		{`[Some(Noop), None]`, []op{Noop{}, nil}, []op{nil, Noop{}}},
 		{`[Append({ x: 1, y: 2 })]`, []op{Append{point{1, 2}}}, []op{Append{point{1, 3}}}},
-		{`Some(0)`, ptr(0), (*int)(nil)},
-		{`None`, (*int)(nil), ptr(0)},
-		{`Some(None)`, ptr((*int)(nil)), (**int)(nil)},
-		{`Some(Primary)`, ptr(role(0)), ptr(role(1))},
+		{`Some(0)`, new(0), (*int)(nil)},
+		{`None`, (*int)(nil), new(0)},
+		{`Some(None)`, new((*int)(nil)), (**int)(nil)},
+		{`Some(Primary)`, new(role(0)), new(role(1))},
 		{`Busy(2)`, tagged{"Busy", itf.NewInt(2)}, tagged{"Busy", 3}},
 		{`Idle`, tagged{Tag: "Idle"}, tagged{"Busy", 3}},
 		{`red(1)`, map[string]itf.Value{"tag": itf.NewStr("red"), "value": itf.NewInt(1)},

@@ -45,7 +45,7 @@ func (g *goType) studyFields(made map[reflect.Type]*goType) {
 		}
 		typ := g.catalog.study(f.Type, made)
 		field := &goField{
-			selector: selector{index: f.Index}, offset: f.Offset, typ: typ,
+			index: f.Index, offset: f.Offset, typ: typ,
 			name: cmp.Or(tag, f.Name), exact: tag != "",
 			hidden: promoted || !f.IsExported() && !typ.predeclared,
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -60,8 +61,7 @@ func ReadFile(name string) (*Trace, error) {
 		return nil, err
 	}
 	trace, err := parseFile(data)
-	var e *ParseError
-	if errors.As(err, &e) {
+	if e, ok := errors.AsType[*ParseError](err); ok {
 		e.File = name
 	}
 	return trace, err
@@ -281,9 +281,7 @@ func (t *Trace) spreadParams() {
 				fields[name] = v
 			}
 		}
-		for name, v := range t.States[i].Vars.Fields() {
-			fields[name] = v
-		}
+		maps.Insert(fields, t.States[i].Vars.Fields())
 		t.States[i].Vars = NewRecord(fields)
 	}
 }

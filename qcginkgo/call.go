@@ -47,8 +47,7 @@ func (c call) refuse(format string, args ...any) {
 
 // check refuses the call if there is an error.
 func (c call) check(err error) {
-	var elsewhere *model.Mistake
-	if errors.As(err, &elsewhere) {
+	if elsewhere, ok := errors.AsType[*model.Mistake](err); ok {
 		c = call{elsewhere.Call}
 	}
 	if err != nil {

@@ -28,14 +28,12 @@ var (
 // moves them, no verdict changes: failures are located in this package, and that
 // of a goroutine is put down to the last step.
 func failerOf(ctx ginkgo.SpecContext) failer {
-	rv := field(field(reflect.ValueOf(ctx), "suite"), "failer")
-	if !rv.IsValid() {
+	suite := field(reflect.ValueOf(ctx), "suite")
+	found := valueOf[failer](field(suite, "failer"))
+	if found == nil {
 		return noFailer{}
 	}
-	if found, ok := rv.Interface().(failer); ok {
-		return found
-	}
-	return noFailer{}
+	return found
 }
 
 type noFailer struct{}

@@ -29,7 +29,8 @@ func selector(report ginkgo.Report) func(*check.Table, *check.Entry) bool {
 	focusFiles, errFocusFiles := types.ParseFileFilters(config.FocusFiles)
 	skipFiles, errSkipFiles := types.ParseFileFilters(config.SkipFiles)
 	malformed := errors.Join(errLabels, errFocus, errSkip, errFocusFiles, errSkipFiles)
-	if config.DryRun || config.SemVerFilter != "" || malformed != nil {
+	cannotTell := config.SemVerFilter != "" || config.FocusFailures != "" || malformed != nil
+	if config.DryRun || cannotTell {
 		return func(*check.Table, *check.Entry) bool { return false }
 	}
 	return func(t *check.Table, e *check.Entry) bool {

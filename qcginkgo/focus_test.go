@@ -1,6 +1,7 @@
 package qcginkgo_test
 
 import (
+	"encoding/json"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -120,6 +121,18 @@ var _ = describe("focusing on a trace", func() {
 		p.write("counter.qnt", counterSpec("n + 1"))
 		Expect(seed(types.SpecStatePassed)).To(ConsistOf("5"))
 		Expect(seed(types.SpecStatePassed)).NotTo(ConsistOf("5"))
+	})
+
+	It("replays the traces that failed under --focus-failures, and no others of the same names", needsQuint, func() {
+		buggy := p.with("PURSE_BUG=topUp decline")
+		first := buggy.ginkgo("--seed", "5")
+		report, err := json.Marshal([]types.Report{first.report})
+		Expect(err).NotTo(HaveOccurred())
+		p.write("failed.json", string(report))
+
+		again := buggy.ginkgo("--focus-failures", "failed.json").spec(seventh)
+		Expect(again.State).To(Equal(types.SpecStateFailed))
+		Expect(reportEntries(again, "seed")).To(ConsistOf("5"))
 	})
 
 	It("replays the trace that failed, even after it has passed, unless a seed is chosen", needsQuint, func() {

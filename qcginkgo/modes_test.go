@@ -143,7 +143,7 @@ func (p *project) start(args ...string) *gexec.Session {
 func pressCtrlC(session *gexec.Session) {
 	GinkgoHelper()
 	Expect(syscall.Kill(-session.Command.Process.Pid, syscall.SIGINT)).To(Succeed())
-	Eventually(session, time.Minute).Should(gexec.Exit(1))
+	Eventually(session, time.Minute).Should(gexec.Exit(128 + int(syscall.SIGINT)))
 }
 
 // stuckQuint never ends, and has a child. It logs the ids of both.
@@ -151,7 +151,7 @@ const stuckQuint = `sleep 600 & echo $$ $! >> "$PROJECT/pids.log"; wait`
 
 func (p *project) expectQuintGone() {
 	GinkgoHelper()
-	for _, pid := range strings.Fields(strings.Join(p.logged("pids.log"), " ")) {
+	for pid := range strings.FieldsSeq(strings.Join(p.logged("pids.log"), " ")) {
 		Eventually(func() string { return p.shell("ps -o stat= -p " + pid).output }, time.Minute).
 			Should(MatchRegexp(`^\s*(Z.*)?\s*$`))
 	}

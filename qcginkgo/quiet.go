@@ -34,15 +34,18 @@ func (host) Quietly(ctx context.Context, f func()) {
 	}
 }
 
-// mark is how much the running spec has reported.
-type mark struct{ events, entries, logged int }
+// mark is what the running spec has reported so far.
+type mark struct {
+	events, entries int
+	logged          []byte
+}
 
 func (s *running) mark() mark {
 	s.lock.Lock()
 	defer s.lock.Unlock()
 	s.logLock.Lock()
 	defer s.logLock.Unlock()
-	return mark{len(s.report.SpecEvents), len(s.report.ReportEntries), s.log.Len()}
+	return mark{len(s.report.SpecEvents), len(s.report.ReportEntries), s.log.Bytes()}
 }
 
 func (s *running) rewind(to mark) {
@@ -52,7 +55,8 @@ func (s *running) rewind(to mark) {
 	defer s.logLock.Unlock()
 	s.report.SpecEvents = s.report.SpecEvents[:to.events]
 	s.report.ReportEntries = s.report.ReportEntries[:to.entries]
-	s.log.Truncate(min(to.logged, s.log.Len()))
+	s.log.Reset()
+	_, _ = s.log.Write(to.logged) // a buffer takes all
 }
 
 // installGates lets Quietly stop what -v prints as it happens.

@@ -36,7 +36,10 @@ func (d *declarations) suite() *check.Suite {
 		return d.checked
 	}
 	given, _ := ginkgo.GinkgoConfiguration()
-	config := check.Config{Seed: given.RandomSeed, Repeats: invocation.Repeats(), Focus: given.FocusStrings}
+	config := check.Config{
+		Seed: given.RandomSeed, Repeats: invocation.Repeats(),
+		Focus: given.FocusStrings, OnlyFailed: given.FocusFailures != "",
+	}
 	if isParallel() {
 		config.Shared = fmt.Sprint(os.Getppid(), given.ParallelHost)
 	}

@@ -1,7 +1,6 @@
 package qcginkgo
 
 import (
-	"bytes"
 	"io"
 	"reflect"
 	"sync"
@@ -21,8 +20,15 @@ type running struct {
 	reporter             *reporters.Reporter
 
 	logLock *sync.Mutex // guards GinkgoWriter's two parts
-	log     *bytes.Buffer
+	log     logBuffer
 	stream  *io.Writer
+}
+
+// logBuffer holds what a spec has written to GinkgoWriter.
+type logBuffer interface {
+	io.Writer
+	Bytes() []byte // returns a copy
+	Reset()
 }
 
 // runningSuite returns nil if this release of Ginkgo keeps any part elsewhere.
@@ -36,7 +42,7 @@ func runningSuite(ctx ginkgo.SpecContext) *running {
 		report:     pointerTo[types.SpecReport](field(suite, "currentSpecReport")),
 		reporter:   pointerTo[reporters.Reporter](field(suite, "reporter")),
 		logLock:    pointerTo[sync.Mutex](field(writer, "lock")),
-		log:        pointerTo[bytes.Buffer](field(writer, "buffer")),
+		log:        valueOf[logBuffer](field(writer, "buffer")),
 		stream:     pointerTo[io.Writer](field(writer, "outWriter")),
 	}
 	hasNodes := r.lock != nil && holdsNodes(r.cleanups) && holdsNodes(r.onFailures)
@@ -73,12 +79,16 @@ func field(rv reflect.Value, name string) reflect.Value {
 
 // pointerTo returns the T that a field is or points to, or nil.
 func pointerTo[T any](f reflect.Value) *T {
-	if !f.IsValid() {
-		return nil
-	}
-	if f.Kind() != reflect.Pointer {
+	if f.IsValid() && f.Kind() != reflect.Pointer {
 		f = f.Addr()
 	}
-	p, _ := f.Interface().(*T)
-	return p
+	return valueOf[*T](f)
+}
+
+// valueOf returns the T that a field holds, or the zero T.
+func valueOf[T any](f reflect.Value) (value T) {
+	if f.IsValid() {
+		value, _ = f.Interface().(T)
+	}
+	return value
 }

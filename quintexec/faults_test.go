@@ -71,14 +71,14 @@ var _ = Describe("a faulty Quint", func() {
 	It("is not started for a bad request", func(ctx context.Context) {
 		for _, sim := range []quintexec.Simulation{
 			{}, {Traces: 2_000_000}, {Traces: 1, MaxSteps: -1}, {Traces: 2, MaxSamples: 1},
-			{Traces: 1, Spec: quintexec.Spec{Backend: "go"}},
+			{Traces: 1, Backend: "go"},
 		} {
 			setenv("QUINT_BACKEND")
 			sim.File = request.File
 			Expect(runner.Simulate(ctx, sim)).Error().To(MatchError(quintexec.ErrSetting))
 		}
 		Expect(runner.Test(ctx, quintexec.Script{Spec: request.Spec})).Error().To(MatchError(quintexec.ErrSetting))
-		_, err := runner.Simulate(ctx, quintexec.Simulation{Spec: quintexec.Spec{File: "specs/none.qnt"}, Traces: 1})
+		_, err := runner.Simulate(ctx, quintexec.Simulation{File: "specs/none.qnt", Traces: 1})
 		expectError(err, quintexec.ErrSpec, "spec-missing")
 		Expect(calls("run")).To(BeEmpty())
 	})

@@ -65,7 +65,7 @@ func (r *Runner) pinned(ctx context.Context, env environment, install bool) (str
 // noQuint says why the pinned version cannot stand in for a missing Quint.
 func noQuint(why string) *Error {
 	return errorf(ErrNotFound, "none is in node_modules or on PATH, and %s; "+
-		"with Node.js 20 or newer, run npm install --global %s@%s", why, packageName, pinnedVersion)
+		"with Node.js 26 or newer, run npm install --global %s@%s", why, packageName, pinnedVersion)
 }
 
 // installIn installs beside home and then renames, so home is whole or absent.

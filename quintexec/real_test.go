@@ -55,13 +55,13 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 			_, err := runner.Simulate(ctx, s)
 			expectError(err, kind, golden)
 		},
-		Entry("init is disabled", sim{Spec: quintexec.Spec{Init: "neverInit"}}, quintexec.ErrNoTraces, "init-disabled"),
-		Entry("no step is enabled", sim{Spec: quintexec.Spec{Step: "stuck"}}, quintexec.ErrNoTraces, "no-step"),
+		Entry("init is disabled", sim{Init: "neverInit"}, quintexec.ErrNoTraces, "init-disabled"),
+		Entry("no step is enabled", sim{Step: "stuck"}, quintexec.ErrNoTraces, "no-step"),
 		Entry("an invariant is a number", sim{Invariants: []string{"n"}}, quintexec.ErrSpec, "not-boolean"),
-		Entry("a variable is unassigned", sim{Spec: quintexec.Spec{Step: "forgetful"}}, quintexec.ErrSpec,
+		Entry("a variable is unassigned", sim{Step: "forgetful"}, quintexec.ErrSpec,
 			"unassigned"),
-		Entry("a state holds Int", sim{Spec: quintexec.Spec{Step: "infinite"}}, quintexec.ErrNoTraces, "infinite-set"),
-		Entry("a step divides by zero", sim{Spec: quintexec.Spec{Step: "divide"}}, quintexec.ErrSpec, "runtime-error"),
+		Entry("a state holds Int", sim{Step: "infinite"}, quintexec.ErrNoTraces, "infinite-set"),
+		Entry("a step divides by zero", sim{Step: "divide"}, quintexec.ErrSpec, "runtime-error"),
 		Entry("one of the given invariants is violated", sim{Invariants: []string{"-n <= 0", "small"}, Traces: 5},
 			quintexec.ErrViolation, "violated"),
 		Entry("an invariant is violated on the way to a condition",
@@ -102,7 +102,7 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 		write("lib.qnt", "module lib {\n  pure val K = 1 $\n}\n")
 		file := write("specs/main.qnt",
 			`module main { import lib.* from "../lib"  var n: int  action init = n' = 0  action step = n' = n + K }`)
-		_, err := runner.Simulate(ctx, sim{Spec: quintexec.Spec{File: file}, Traces: 1})
+		_, err := runner.Simulate(ctx, sim{File: file, Traces: 1})
 		expectError(err, quintexec.ErrSpec, "import-syntax")
 	})
 
@@ -236,12 +236,12 @@ var _ = Describe("the real Quint", Label("generated"), func() {
 			Skip("it needs Java, and downloads Apalache")
 		}
 		setenv("QUINT_HOME")
-		v := quintexec.Verification{Spec: quintexec.Spec{File: write("up.qnt", `module up {
+		v := quintexec.Verification{File: write("up.qnt", `module up {
 			var n: int
 			action init = n' = 0
 			action step = n' = (n + 1) % 5
 			action once = all { n == 0, n' = 1 }
-		}`)}, Property: "n < 5"}
+		}`), Property: "n < 5"}
 		Expect(runner.Verify(ctx, v)).To(HaveField("Holds", true))
 		v.Property = "n < 3"
 		Expect(last(string(must(runner.Verify(ctx, v)).Counterexample), "n")).To(Equal(3))

@@ -64,7 +64,7 @@ var _ = Describe("unlucky picks", Label("generated"), func() {
 
 	It("cost nothing in a spec without picks", func(ctx context.Context) {
 		file := write("m.qnt", "module m { var n: int  action init = n' = 0  action step = all { n < 2, n' = n + 1 } }")
-		sim := quintexec.Simulation{Spec: quintexec.Spec{File: file}, Traces: 2}
+		sim := quintexec.Simulation{File: file, Traces: 2}
 		Expect(contents(runner.Simulate(ctx, sim))).To(HaveEach(lengthOf(2)))
 		Expect(glob("cache/*/traces/*")).To(HaveLen(1))
 	})

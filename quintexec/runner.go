@@ -109,8 +109,7 @@ func (r *Runner) read(spec Spec) (*session, error) {
 	if err == nil {
 		s.files, err = imports.Read(filepath.Join(s.dir, filepath.Base(s.File)))
 	}
-	var pathErr *fs.PathError
-	if errors.As(err, &pathErr) {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
 	if err != nil {

@@ -33,7 +33,7 @@ func useStandIn(version string) {
 	write(request.File, "module m {}")
 }
 
-var request = quintexec.Simulation{Spec: quintexec.Spec{File: "m.qnt"}, Traces: 4}
+var request = quintexec.Simulation{File: "m.qnt", Traces: 4}
 
 // script is what the stand-ins do from now on. With a zero one, they work.
 type script struct {

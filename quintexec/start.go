@@ -23,7 +23,7 @@ func (q *Quint) start(ctx context.Context, dir string, extra []string, args ...s
 	vars := slices.Concat(q.env.vars, extra, []string{"LC_ALL=C.UTF-8", "FORCE_COLOR=0"})
 	exit, err := q.launch(ctx, dir, vars, args)
 	if err != nil && ctx.Err() == nil {
-		return exit, errorf(ErrNotFound, "%s cannot be started (%v); install Node.js 20 or newer", q.Path, err)
+		return exit, errorf(ErrNotFound, "%s cannot be started (%v); install Node.js 26 or newer", q.Path, err)
 	}
 	return exit, err
 }

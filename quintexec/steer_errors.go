@@ -44,8 +44,7 @@ func (s *session) derivedFailure(ctx context.Context, o *outcome, module *derive
 		}
 	}
 	err = s.failure(o)
-	var e *Error
-	if errors.As(err, &e) {
+	if e, ok := errors.AsType[*Error](err); ok {
 		e.Command = "" // its file is gone
 	}
 	return err

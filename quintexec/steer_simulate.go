@@ -25,7 +25,7 @@ func (r *Runner) SimulateCalls(ctx context.Context, sim Simulation) (*Batch, err
 		}
 		makePart = plain.annotate
 	}
-	search := Search{Steering: Steering{Spec: sim.Spec, Invariants: sim.Invariants}}
+	search := Search{Spec: sim.Spec, Invariants: sim.Invariants}
 	search.Name = fmt.Sprint("simulate ", sim.Seed, sim.Traces, sim.MaxSteps, sim.MaxSamples, " ", sim.Reaching)
 	search.Find = func(ctx context.Context, st *Steerer, keep Keep) (string, error) {
 		st.Doing(fmt.Sprintf("Quint to generate %d traces of %s", sim.Traces, sim.File))

@@ -128,7 +128,7 @@ var _ = Describe("steering", Label("generated"), func() {
   observation two = n >= 2
   observation nine = n == 9
 }`)
-		st := must(runner.Steer(ctx, quintexec.Steering{Spec: quintexec.Spec{File: file}}))
+		st := must(runner.Steer(ctx, quintexec.Steering{File: file}))
 		Expect(must(st.Follow(ctx, 1, []steer.Script{free(3)}))[0].Observed).To(Equal(map[string]int{"two": 2}))
 		Expect(st.Follow(ctx, 1, []steer.Script{free(4)})).Error().
 			To(MatchError(ContainSubstring("counter.qnt:5:3: Invariant violated: small")))
@@ -141,7 +141,7 @@ var _ = Describe("steering", Label("generated"), func() {
   action step = { nondet k = 1.to(9223372036854775807).oneOf()  n' = k }
 }`)
 		edgy := steer.Step{Moves: []steer.Move{{Bias: &steer.Bias{Edges: true}}}}
-		st := must(runner.Steer(ctx, quintexec.Steering{Spec: quintexec.Spec{File: file}}))
+		st := must(runner.Steer(ctx, quintexec.Steering{File: file}))
 		outcome := must(st.Follow(ctx, 1, []steer.Script{slices.Repeat([]steer.Step{edgy}, 200)}))[0]
 		Expect(string(outcome.Trace.Encode())).To(ContainSubstring(`"n":{"#bigint":"1"}`))
 	})

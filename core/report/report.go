@@ -84,8 +84,7 @@ func fault(result core.Result) string {
 // places returns where the handler and the readers of a failure are declared.
 func places(result core.Result) []Row {
 	rows := []Row{{"handler", result.Handler}}
-	var at *core.StepError
-	if errors.As(result.Err, &at) {
+	if at, ok := errors.AsType[*core.StepError](result.Err); ok {
 		return append(rows, Row{"reader", at.Reader})
 	}
 	if result.Divergence == nil {

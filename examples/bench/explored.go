@@ -16,7 +16,7 @@ import (
 )
 
 func (m Model) steering() quintexec.Steering {
-	return quintexec.Steering{Spec: quintexec.Spec{File: m.Spec}}
+	return quintexec.Steering{File: m.Spec}
 }
 
 // explored is ExploredTraces(100). Its batch's report is how many traces are essential.

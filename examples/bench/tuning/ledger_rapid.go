@@ -9,8 +9,6 @@ import (
 
 // ledgerMachine is ledger.qnt for rapid. As rapid's users do, it draws only arguments that the
 // guards allow, so that the bounds of an amount, which rapid favours, are numbers of the state.
-//
-//nolint:unparam // all actions have one type, though some cannot fail
 func ledgerMachine(_ *rapid.T, bug string) map[string]func(*rapid.T) error {
 	l := &ledger{bug: bug}
 	l.create()

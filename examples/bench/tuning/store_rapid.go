@@ -25,8 +25,6 @@ func agree[T any](what string, got, want T) error {
 }
 
 // storeMachine is store.qnt for rapid: the same actions, ranges and observations.
-//
-//nolint:unparam // all actions have one type, though some cannot fail
 func storeMachine(t *rapid.T, bug string) map[string]func(*rapid.T) error {
 	s := &store{bug: bug}
 	if err := s.create(); err != nil {

@@ -61,8 +61,7 @@ func reportQuint(cmd *cobra.Command, dir string) error {
 
 	// Only Verify needs Java, so its lack is no failure.
 	java, version, err := quint.Java(cmd.Context())
-	var unfit *quintexec.Error
-	if errors.As(err, &unfit) {
+	if unfit, ok := errors.AsType[*quintexec.Error](err); ok {
 		say(out, "java     none for Verify (%s)", unfit.Summary)
 		return nil
 	}

@@ -16,7 +16,7 @@ func BenchmarkSteered(b *testing.B) {
 		b.Run(w.name, func(b *testing.B) {
 			b.Setenv("QUINT_CACHE", b.TempDir())
 			var runner quintexec.Runner
-			sim := quintexec.Simulation{Spec: quintexec.Spec{File: w.spec}, Traces: 100, MaxSteps: w.steps}
+			sim := quintexec.Simulation{File: w.spec, Traces: 100, MaxSteps: w.steps}
 			_, err := runner.Steer(b.Context(), quintexec.Steering{Spec: sim.Spec})
 			check(b, err)
 			s := samples{}

@@ -47,12 +47,18 @@ func (e *Entry) notePass(last lastFailure) {
 	e.setLastFailure(&last)
 }
 
-// chooseOverrides returns the environment's, unless the focus names this trace and
+// isAskedFor reports whether the user singled the entry out, by its name or as one that failed.
+func (e *Entry) isAskedFor() bool {
+	suite := e.table.suite
+	return suite.config.OnlyFailed || slices.Contains(suite.focus.names, e.Name)
+}
+
+// chooseOverrides returns the environment's, unless this trace is asked for and
 // it has failed: then they are those of that run, and recalled is set.
 func (e *Entry) chooseOverrides() (o overrides, recalled *lastFailure) {
 	o = e.table.environment
 	suite := e.table.suite
-	if o.Seed != "" || !e.kind.Numbered || !slices.Contains(suite.focus.names, e.Name) {
+	if o.Seed != "" || !e.kind.Numbered || !e.isAskedFor() {
 		return o, nil
 	}
 	last := e.lastFailure()
@@ -106,11 +112,11 @@ func (a *Attempt) choicesNote() string {
 	return fmt.Sprintln("choices", gotest.PackageDir, e.FullText, e.table.specVersion(), a.trace.hash())
 }
 
-// recallChoices has an entry that the focus names start on what its trace had become when it last
+// recallChoices has an entry that is asked for start on what its trace had become when it last
 // failed. Which steps stand in for forbidden ones depends on the entries that ran before.
 func (a *Attempt) recallChoices() {
 	t := a.entry.table
-	if !t.driver().Chooses() || !slices.Contains(t.suite.focus.names, a.entry.Name) {
+	if !t.driver().Chooses() || !a.entry.isAskedFor() {
 		return
 	}
 	data := []byte(t.suite.quint.note(a.choicesNote()))

@@ -194,7 +194,7 @@ func readLog(file string) (data []byte, digest string, err error) {
 
 // search judges all the logs at once. Its report has their verdicts by name, so the cache keeps those.
 func (l *logs) search(spec quintexec.Spec, seen snapshot) quintexec.Search {
-	search := quintexec.Search{Steering: quintexec.Steering{Spec: spec}, Name: verdictLayout + " " + seen.digest}
+	search := quintexec.Search{Spec: spec, Name: verdictLayout + " " + seen.digest}
 	search.Find = func(ctx context.Context, st *quintexec.Steerer, _ quintexec.Keep) (string, error) {
 		resumable, ways, err := st.Resumable()
 		if err != nil {

@@ -18,6 +18,8 @@ type Config struct {
 	Repeats bool
 	// Focus has the patterns that choose entries by their text.
 	Focus []string
+	// OnlyFailed is set if only the entries that failed in an earlier run will run.
+	OnlyFailed bool
 	// Shared is the same in the processes of one parallel run, and "" in a serial one.
 	Shared string
 }

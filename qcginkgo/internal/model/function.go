@@ -170,8 +170,8 @@ func printable(err error) error {
 }
 
 func countResults(t reflect.Type) (values, errs int) {
-	for i := range t.NumOut() {
-		if t.Out(i).Implements(errorType) {
+	for out := range t.Outs() {
+		if out.Implements(errorType) {
 			errs++
 		}
 	}

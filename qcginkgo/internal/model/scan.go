@@ -27,8 +27,7 @@ func (s *Scope) Scan(c Call, targets []any, options []Option) error {
 	}
 	for _, target := range targets {
 		err := s.scan(c, reflect.ValueOf(target), settings.Prefix)
-		var fault *source.Error
-		if errors.As(err, &fault) {
+		if fault, ok := errors.AsType[*source.Error](err); ok {
 			return &Mistake{c.in(fault.At), errors.New(fault.Reason + ".")}
 		}
 		if err != nil {

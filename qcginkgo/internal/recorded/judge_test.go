@@ -30,7 +30,7 @@ type court struct {
 }
 
 func newCourt(ctx context.Context, g Gomega, spec string) *court {
-	steering := quintexec.Steering{Spec: quintexec.Spec{File: spec, Backend: "typescript"}}
+	steering := quintexec.Steering{File: spec, Backend: "typescript"}
 	st, err := new(quintexec.Runner).Steer(ctx, steering)
 	g.Expect(err).NotTo(HaveOccurred())
 	resumable, ways, err := st.Resumable()

@@ -87,9 +87,8 @@ func parseLine(text []byte) (*record, error) {
 }
 
 func whyNoObject(text []byte) string {
-	var syntax *json.SyntaxError
 	err := json.Unmarshal(text, new(json.RawMessage))
-	if errors.As(err, &syntax) {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Sprintf("%v at column %d", err, syntax.Offset)
 	}
 	return "it is " + describe(gjson.ParseBytes(text))

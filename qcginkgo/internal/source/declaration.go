@@ -63,8 +63,8 @@ func declarationOf(name string, files []*ast.File) (local *ast.TypeSpec) {
 // methods, or else where go.mod puts it.
 func typeDir(t reflect.Type) string {
 	for _, receiver := range []reflect.Type{t, reflect.PointerTo(t)} {
-		for i := range receiver.NumMethod() {
-			frame := entryFrame(receiver.Method(i).Func)
+		for method := range receiver.Methods() {
+			frame := entryFrame(method.Func)
 			if filepath.IsAbs(frame.File) && strings.HasPrefix(frame.Function, t.PkgPath()+".") {
 				return filepath.Dir(frame.File)
 			}

@@ -90,8 +90,8 @@ func (s *scan) methods() error {
 // methodsOf reads the methods that owner declares, and notes them in here.
 func (s *scan) methodsOf(owner reflect.Type, outer, here map[string]bool) error {
 	if owner.Kind() == reflect.Interface {
-		for i := range owner.NumMethod() {
-			here[owner.Method(i).Name] = false
+		for method := range owner.Methods() {
+			here[method.Name] = false
 		}
 		return nil
 	}

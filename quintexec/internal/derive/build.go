@@ -216,6 +216,6 @@ func (b *builder) repetition(e *ir.Node, s scope) action {
 	b.program.Table[counterID] = &ir.Node{ID: counterID, Kind: "param"}
 	counter := &ir.Node{ID: counterID, Kind: "name"}
 	applied := &ir.Node{ID: repeated.ID, Kind: "app", Opcode: repeated.Name, Args: []*ir.Node{counter}}
-	r.body = b.action(applied, s.with(local{id: counterID, expr: expr{text: r.param}}))
+	r.body = b.action(applied, s.with(local{id: counterID, text: r.param}))
 	return r
 }

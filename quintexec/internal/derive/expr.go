@@ -120,7 +120,7 @@ func (b *builder) parameters(lambda *ir.Node, s scope) (list string, inner scope
 	names := make([]string, len(lambda.Params))
 	for i, param := range lambda.Params {
 		names[i] = b.fresh("x")
-		s = s.with(local{id: param.ID, expr: expr{text: names[i]}})
+		s = s.with(local{id: param.ID, text: names[i]})
 	}
 	return strings.Join(names, ", "), s
 }

@@ -88,7 +88,7 @@ func (all effects) call(w *walker, f *frame, l *leg) ir.Call {
 	calls, picks := f.flat()
 	for _, k := range picks {
 		if slices.Contains(w.used, k) {
-			c.Picks = append(c.Picks, ir.Pick{Field: ir.Field{Name: k.name, Type: k.typ}, Place: k.place})
+			c.Picks = append(c.Picks, ir.Pick{Name: k.name, Type: k.typ, Place: k.place})
 		}
 	}
 	for _, inner := range calls {
@@ -98,7 +98,7 @@ func (all effects) call(w *walker, f *frame, l *leg) ir.Call {
 }
 
 func (a *argument) outline() ir.Argument {
-	arg := ir.Argument{Field: ir.Field{Name: a.name, Type: a.typ}, IsVariable: a.variable != nil}
+	arg := ir.Argument{Name: a.name, Type: a.typ, IsVariable: a.variable != nil}
 	arg.Reads = placesOf(a.value.uses)
 	if a.alias != nil {
 		arg.Pick = a.alias.place

@@ -163,7 +163,7 @@ func (c conjunction) walk(w *walker) {
 
 func (k *pick) walk(w *walker) {
 	w.values[k] = w.note(k.slot)
-	w.route = append(w.route, decision{Choice: itf.Choice{Place: k.place, Pick: k.name, Value: w.values[k]}, pick: k})
+	w.route = append(w.route, decision{Place: k.place, Pick: k.name, Value: w.values[k], pick: k})
 	w.frame().picks = append(w.frame().picks, k)
 	made := w.route[len(w.route)-1]
 	w.leg().picked, w.inScope = append(w.leg().picked, made), append(w.inScope, made)

@@ -130,7 +130,7 @@ func (s *Spec) way(w *walker, path []*frame) ir.Way {
 
 func (s *Spec) input(name string, place int) ir.Input {
 	at := s.places[place]
-	in := ir.Input{Field: ir.Field{Name: name, Type: at.typ}, Place: place, IsPick: at.pick != nil}
+	in := ir.Input{Name: name, Type: at.typ, Place: place, IsPick: at.pick != nil}
 	in.Wide = in.IsPick && at.pick.extent.wide
 	return in
 }

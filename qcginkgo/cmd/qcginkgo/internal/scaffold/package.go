@@ -38,8 +38,7 @@ func Open(dir string) (*Package, error) {
 		return nil, fmt.Errorf("%w; create the folder first", err)
 	}
 	found, err := build.ImportDir(dir, 0)
-	var none *build.NoGoError
-	if errors.As(err, &none) {
+	if _, ok := errors.AsType[*build.NoGoError](err); ok {
 		found.Name = Slug(filepath.Base(dir))
 	} else if err != nil {
 		return nil, fmt.Errorf("the Go package in %s cannot be read: %w", dir, err)
