@@ -5,7 +5,7 @@ go 1.27.0
 require (
 	github.com/hashicorp/golang-lru/v2 v2.0.7
 	github.com/onsi/ginkgo/v2 v2.40.4
-	github.com/onsi/gomega v1.47.8
+	github.com/onsi/gomega v1.47.9
 	github.com/quintconnectginkgo/quint-connect-ginkgo v0.0.0
 	go.etcd.io/bbolt v1.5.1
 	go.etcd.io/raft/v3 v3.7.0
