@@ -246,7 +246,7 @@ func TestMarshalErrors(t *testing.T) {
 	}{
 		{
 			literal(`{ x: 1, z: 2 }`), point{},
-			"z: itf_test.point has no field for it; add one, or tag one `quint:\"z\"`",
+			"z: itf_test.point has no field for it; name one in FieldNames, or tag one `quint:\"z\"`",
 		},
 		{literal(`{ a: 1 }`), map[string]int{}, "a: the Go map[string]int has no such key; add it"},
 		{

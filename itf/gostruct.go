@@ -137,7 +137,7 @@ func (g *goType) field(name string) (*goField, error) {
 	}
 	switch {
 	case best == nil:
-		return nil, fmt.Errorf("%s %w; add one, or tag one `quint:%q`", g.Type, errNoField, name)
+		return nil, fmt.Errorf("%s %w; name one in FieldNames, or tag one `quint:%q`", g.Type, errNoField, name)
 	case rival != nil:
 		return nil, fmt.Errorf("both %s and %s of %s fit it; tag one `quint:%q`", best.name, rival.name, g.Type, name)
 	}

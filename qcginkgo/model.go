@@ -38,7 +38,11 @@ func describeModel(c call, name string, args []any) bool {
 		}
 		in.model, in.timing = tree.suite().AddModel(name, c.At, a.settings), a.timing
 		in.scope.Parent = nil // the containers around a model declare nothing of it
+		tree.afterModel = nil
 		a.body()
+		for _, check := range tree.afterModel {
+			check()
+		}
 		if len(in.model.Tables) == 0 {
 			c.refuse("The model %q has no source of traces, so it would check nothing. "+
 				"Add ExploredTraces, GeneratedTraces, CommittedTraces, ScriptedRun, RecordedRuns or Verify.", name)

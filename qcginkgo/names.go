@@ -37,7 +37,7 @@ func Tags[T comparable](table map[T]string) Option {
 
 // namesOption gives the spec's names to one type. Its mistakes lie at its own line.
 func namesOption(c call, t reflect.Type, size int, add func(*itf.Codec) error) Option {
-	return model.NewOption(c.Name+"["+t.String()+"]", model.OnModelOrSource, func(s *settings) error {
+	o := model.NewOption(c.Name+"["+t.String()+"]", model.OnModelOrSource, func(s *settings) error {
 		err := add(&s.Names)
 		if size == 0 {
 			err = errors.New("its table is empty")
@@ -47,4 +47,5 @@ func namesOption(c call, t reflect.Type, size int, add func(*itf.Codec) error) O
 		}
 		return nil
 	})
+	return c.expectGiven(o)
 }

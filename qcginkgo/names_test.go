@@ -109,4 +109,6 @@ var _ = dslRefusals("tables", false,
 	func() { DescribeModel("m", FieldNames[ticket](nil), dslNothing) },
 	func() { DescribeModel("m", Tags(map[int]string{1: "One"}), dslNothing) },
 	func() { DescribeModel("m", ticketNames, Tags(map[urgency]string{unheardOf: "Top"}), dslNothing) },
+	func() { DescribeModel("m", func() { Tags(map[urgency]string{unheardOf: "Top"}) }) },
+	func() { DescribeModel("m", func() { Synctest() }) },
 )

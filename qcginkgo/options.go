@@ -111,10 +111,11 @@ func Settle(timeout, hold time.Duration) Option {
 // that outlives [Halt], the handlers' context and their cleanups. Start the
 // application in [Init], and keep it off the network.
 func Synctest() Option {
-	return model.NewOption("Synctest", model.OnModelOrSource, func(s *settings) error {
+	o := model.NewOption("Synctest", model.OnModelOrSource, func(s *settings) error {
 		s.Synctest = true
 		return nil
 	})
+	return called("Synctest").expectGiven(o)
 }
 
 // FailuresDir says where a model's failing traces go; "" means nowhere. The

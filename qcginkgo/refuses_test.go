@@ -73,6 +73,9 @@ var _ = fixture("desk", func() {
 			Action("lend", func(amount int) error { return d.Lend(amount) })
 		case deskHas("annotated"):
 			Scan(func() *desk { return d })
+		case deskHas("alternatives"):
+			Action("lend", func(amount int) error { return d.Lend(amount) },
+				Refuses(MatchError(errShort), MatchError(errOther)))
 		default:
 			Action("lend", func(amount int) error { return d.Lend(amount) }, Refuses(MatchError(errShort)))
 		}
@@ -83,6 +86,8 @@ var _ = fixture("desk", func() {
 		switch {
 		case deskHas("saved"):
 			CommittedTraces("testdata/failures/*-short.itf.json")
+		case deskHas("committed"):
+			CommittedTraces("testdata/allowed.itf.json")
 		case deskHas("renamed"):
 			ScriptedRun("shortTest", ActionFrom(func(s Step) string { return s.Action }))
 		case deskHas("explored"):
@@ -154,6 +159,20 @@ var _ = describe("Refuses", needsQuint, func() {
 	},
 		Entry("what the refusal changed", "empties annotated", "refusal-changed"),
 		Entry("which error came", "misleads", "refusal-error"))
+
+	It("advises Or where one of several matchers rejects the error", thorough, func() {
+		o := p.with("DESK=alternatives").ginkgo("--label-filter", "scripted")
+		Expect(failure(o)).To(ContainSubstring("join alternatives with Or"))
+	})
+
+	It("says how to record the forbidden calls that committed traces lack", func() {
+		p.write("testdata/allowed.itf.json", `{"vars":["stock","issued","waiting"],"states":[
+			{"mbt::actionTaken":"init","stock":0,"issued":0,"waiting":[]},
+			{"mbt::actionTaken":"issue","stock":0,"issued":1,"waiting":[1]}]}`)
+		o := p.with("DESK=committed").ginkgo()
+		Expect(o.code).To(BeZero())
+		Expect(o.output).To(ContainSubstring("record with --refuses 'issue()' --refuses 'lend(amount)' --refuses"))
+	})
 
 	It("fails a run whose .fail() a path option would hide", func() {
 		Expect(failure(p.with("DESK=overdraws renamed").ginkgo())).To(ContainSubstring("or Refuses"))

@@ -28,6 +28,8 @@ type declarations struct {
 	current *container
 	checked *check.Suite // nil until there is a model
 	filed   map[*check.Table]filing
+	// afterModel has checks that wait for the end of the current model's body.
+	afterModel []func()
 }
 
 // suite returns what the models are added to.

@@ -118,8 +118,8 @@ func (s *session) rejection(o *outcome) *Error {
 	if len(e.Diagnostics) > 0 && e.Diagnostics[0].File != "" {
 		e.Summary += " at " + e.Diagnostics[0].place()
 	}
-	if o.mentions("Main module", "Uninitialized const") {
-		e.Summary += "; if the module to run is another one, name it with Main"
+	if o.mentions("Main module", "Uninitialized const", "Name 'init' not found") {
+		e.Summary += "; if the module to run is another one, name it with Main, or --main for record"
 	}
 	if o.mentions(strayMark) {
 		e.Summary += "; save the file as UTF-8 without a byte-order mark"

@@ -54,22 +54,29 @@ func newGuesser(traces []*itf.Trace, actions []Refusable, numbers []int64) *gues
 	return g
 }
 
-// ownNames returns those of the arguments and picks of an action's first call.
+// ownNames returns those of an action's arguments, and of the picks made in it or in what it calls.
 func ownNames(traces []*itf.Trace, action string) (names []string) {
+	add := func(values []itf.Named) {
+		for _, n := range values {
+			if !slices.Contains(names, n.Name) {
+				names = append(names, n.Name)
+			}
+		}
+	}
 	for _, trace := range traces {
 		for _, state := range trace.States[1:] {
 			for call := range itf.AllCalls(state.Calls) {
 				if !itf.NameFits(action, call.Name) {
 					continue
 				}
-				for _, n := range slices.Concat(call.Args, call.Picks) {
-					names = append(names, n.Name)
+				add(call.Args)
+				for within := range itf.AllCalls([]itf.Call{*call}) {
+					add(within.Picks)
 				}
-				return names
 			}
 		}
 	}
-	return nil
+	return names
 }
 
 // valuesByName returns the picks and arguments of the steps that call an action, and of all steps.

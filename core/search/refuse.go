@@ -15,7 +15,7 @@ type Refusable struct {
 	Action string
 	// Takes names the picks and arguments that the handler is given. A call is
 	// forbidden only if it is so whatever the others are. If it is nil, the handler
-	// is given all the arguments and picks of the action itself.
+	// is given the action's arguments, and all picks made within it.
 	Takes []string
 }
 

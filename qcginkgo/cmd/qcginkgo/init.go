@@ -138,6 +138,7 @@ func (o *initOptions) model(spec *outline.Outline, dir string) scaffold.Model {
 	recorded, _, _ := recording.Recording{Dir: filepath.Join(dir, tracesDir), Name: name}.Scan()
 	return scaffold.Model{
 		Outline: spec, Traces: recording.Recording{Dir: tracesDir, Name: name}.Glob(), Recorded: recorded != nil,
+		Record: o.recordLine(spec, dir),
 		Options: [][2]string{
 			{"Spec", relative(dir, o.spec.File)}, {"Main", o.spec.Main},
 			{"InitAction", o.spec.Init}, {"StepAction", o.spec.Step},

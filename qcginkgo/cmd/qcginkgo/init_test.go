@@ -126,7 +126,7 @@ var _ = Describe("init, on the specs in the repository,", Ordered, ContinueOnFai
 		if spec == "wallet" { // the manual's
 			file = filepath.Join(module, "examples/wallet/testdata/wallet/model_test.go")
 		}
-		got := regexp.MustCompile(`Spec\("[^"]*/testdata/`).ReplaceAllString(read(file), `Spec("testdata/`)
+		got := regexp.MustCompile(`\.\./[^"\n]*/testdata/`).ReplaceAllString(read(file), "testdata/")
 		golden := "testdata/specs/" + spec + ".golden"
 		if os.Getenv("UPDATE_GOLDEN") != "" {
 			write(golden, got)

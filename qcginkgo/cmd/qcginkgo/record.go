@@ -71,7 +71,7 @@ func (o *recordOptions) addFlags(flags *pflag.FlagSet) {
 	flags.StringVar(&o.sim.Backend, "backend", "",
 		"the `evaluator`, rust or typescript (default that of the last recording)")
 	flags.StringArrayVar(&o.refuses, "refuses", nil,
-		"an `action` whose forbidden calls are recorded too; may be repeated")
+		"an `action` whose forbidden calls are recorded too, as pay or 'pay(owner, amount)'; may be repeated")
 	flags.BoolVar(&o.cover, "cover", false, "search as ExploredTraces does, and keep the traces that cover the most")
 	flags.BoolVar(&o.check, "check", false,
 		"write nothing, and fail if the spec has changed since it was recorded; needs no Quint")

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/report"
 )
@@ -50,6 +52,26 @@ func neverForbidden(some []record) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(name string) bool { return counts[name] > 0 })
 }
 
+// recordingAdvice returns the flags with which committed traces would have forbidden calls of
+// some actions. It is empty if Quint made any of the traces, as it then looked for such calls.
+func recordingAdvice(some []record, actions []string) string {
+	flags := map[string]string{}
+	for _, r := range some {
+		if r.entry.table.Kind.NeedsQuint && !r.entry.Saved {
+			return ""
+		}
+		for _, h := range r.entry.table.driver().Actions {
+			if slices.Contains(actions, h.Name) {
+				flags[h.Name] = "--refuses " + shellescape.Quote(h.Name+"("+strings.Join(h.Picks, ", ")+")")
+			}
+		}
+	}
+	if len(flags) == 0 {
+		return ""
+	}
+	return "; to try that in committed traces, record with " + strings.Join(slices.Sorted(maps.Values(flags)), " ")
+}
+
 func (s summary) refusalRows() []report.Row {
 	untried := map[string]int{}
 	for _, r := range s.records {
@@ -59,7 +81,9 @@ func (s summary) refusalRows() []report.Row {
 	}
 	rows := []report.Row{{Label: "refused", Text: listCounts(refusalCounts(s.records))}}
 	if s.groups == nil { // a failure cuts a trace short
-		rows = append(rows, report.Row{Label: "never forbidden", Text: strings.Join(neverForbidden(s.records), ", ")})
+		never := neverForbidden(s.records)
+		text := strings.Join(never, ", ") + recordingAdvice(s.records, never)
+		rows = append(rows, report.Row{Label: "never forbidden", Text: text})
 	}
 	if len(untried) > 0 {
 		const advice = "; a forbidden call needs a handler that has Refuses and takes just its arguments"

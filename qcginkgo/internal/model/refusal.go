@@ -74,9 +74,13 @@ func (s *Scope) exemption(handler *bound, unless *Function) (*bound, error) {
 func judgeError(matchers []types.GomegaMatcher, got error) string {
 	for _, m := range matchers {
 		text := complaint(m, got)
-		if text != "" {
-			return text
+		if text == "" {
+			continue
 		}
+		if len(matchers) > 1 {
+			text += "\nEvery matcher of Refuses must accept the error; join alternatives with Or."
+		}
+		return text
 	}
 	return ""
 }

@@ -91,11 +91,21 @@ type Option struct {
 	name  string
 	where Place
 	set   func(*Settings) error
+	// given is shared by the option's copies, and set once a call has taken one.
+	given *bool
 }
 
 // NewOption returns an option whose set makes the change, or says why it cannot.
 func NewOption(name string, where Place, set func(*Settings) error) Option {
-	return Option{name, where, set}
+	return Option{name, where, set, new(bool)}
+}
+
+// CheckGiven returns an error if no call has taken the option.
+func (o Option) CheckGiven() error {
+	if *o.given {
+		return nil
+	}
+	return fmt.Errorf("It is an option, and does nothing by itself; pass it to %v.", o.where)
 }
 
 // TextOption sets a field to a text that must not be empty.
@@ -141,6 +151,7 @@ func (s *Settings) Apply(here Place, options []Option) error {
 		case repeated && o.name != "Variants": // variants add up
 			return fmt.Errorf("%s is given twice; keep one", o.name)
 		}
+		*o.given = true
 		if err := o.set(s); err != nil {
 			return fmt.Errorf("%s: %w", o.name, err)
 		}

@@ -11,7 +11,7 @@ import (
 )
 
 // layout changes whenever the same batch would get other calls.
-const layout = 1
+const layout = 2
 
 // Add returns a steered batch with forbidden calls of some actions, or as it is if there are none.
 func Add(ctx context.Context, batch *quintexec.Batch, actions []search.Refusable) (*quintexec.Batch, error) {

@@ -37,6 +37,8 @@ type Model struct {
 	// Traces is the glob of the committed traces. Recorded is set if there are some.
 	Traces   string
 	Recorded bool
+	// Record is the command that records them.
+	Record string
 }
 
 // handler is an Init or an Action, as the template needs it.
