@@ -50,8 +50,10 @@ func (s *session) call(
 	if err != nil {
 		return nil, err
 	}
-	raw, _ := os.ReadFile(file)
-	err = json.Unmarshal(raw, o)
+	raw, err := readResult(file)
+	if err == nil {
+		err = json.Unmarshal(raw, o)
+	}
 	if err == nil {
 		o.raw = raw
 	}

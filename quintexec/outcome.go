@@ -17,7 +17,7 @@ type outcome struct {
 
 	args flags
 	exit proc.Exit
-	raw  []byte // the --out file, or nil if there is no whole one
+	raw  []byte // the --out file without its trace, or nil if there is no whole one
 }
 
 // complaint is an error in the --out file. Its lines and columns count from 0.
