@@ -18,6 +18,7 @@ func readResult(file string) ([]byte, error) {
 		Trace skipped        `json:"trace"`
 		Rest  jsontext.Value `json:",embed"`
 	}
+	result.Rest = jsontext.Value("{}")
 	// A string of the spec may hold half a surrogate pair. Quint repeats no name, so none need be remembered.
 	err = json.UnmarshalRead(in, &result, jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 	return result.Rest, err
