@@ -88,6 +88,7 @@ var _ = fixture("desk", func() {
 			CommittedTraces("testdata/failures/*-short.itf.json")
 		case deskHas("committed"):
 			CommittedTraces("testdata/allowed.itf.json")
+			ScriptedRun("shortTest") // it has a forbidden lend
 		case deskHas("renamed"):
 			ScriptedRun("shortTest", ActionFrom(func(s Step) string { return s.Action }))
 		case deskHas("explored"):
@@ -171,6 +172,7 @@ var _ = describe("Refuses", needsQuint, func() {
 			{"mbt::actionTaken":"issue","stock":0,"issued":1,"waiting":[1]}]}`)
 		o := p.with("DESK=committed").ginkgo()
 		Expect(o.code).To(BeZero())
+		Expect(o.output).To(ContainSubstring("never forbidden issue, serve, supply; "))
 		Expect(o.output).To(ContainSubstring("record with --refuses 'issue()' --refuses 'lend(amount)' --refuses"))
 	})
 

@@ -121,6 +121,9 @@ func (s *session) rejection(o *outcome) *Error {
 	if o.mentions("Main module", "Uninitialized const", "Name 'init' not found") {
 		e.Summary += "; if the module to run is another one, name it with Main, or --main for record"
 	}
+	if o.mentions("Name 'init' not found") {
+		e.Summary += "; if its first action has another name, give that to InitAction, or --init"
+	}
 	if o.mentions(strayMark) {
 		e.Summary += "; save the file as UTF-8 without a byte-order mark"
 	}

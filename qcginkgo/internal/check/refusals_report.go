@@ -12,6 +12,7 @@ import (
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/report"
+	"github.com/quintconnectginkgo/quint-connect-ginkgo/core/search"
 )
 
 // refusalTally counts an attempt's forbidden calls by action.
@@ -52,18 +53,20 @@ func neverForbidden(some []record) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(counts)), func(name string) bool { return counts[name] > 0 })
 }
 
-// recordingAdvice returns the flags with which committed traces would have forbidden calls of
-// some actions. It is empty if Quint made any of the traces, as it then looked for such calls.
-func recordingAdvice(some []record, actions []string) string {
+// recordingAdvice returns the flags that give committed traces their forbidden calls. It has all of them, as a
+// recording replaces the last. It is empty if generated or explored traces ran, as such calls were then sought.
+func recordingAdvice(some []record) string {
 	flags := map[string]string{}
 	for _, r := range some {
-		if r.entry.table.Kind.NeedsQuint && !r.entry.Saved {
+		table := r.entry.table
+		if table.Kind.Numbered && !r.entry.Saved {
 			return ""
 		}
-		for _, h := range r.entry.table.driver().Actions {
-			if slices.Contains(actions, h.Name) {
-				flags[h.Name] = "--refuses " + shellescape.Quote(h.Name+"("+strings.Join(h.Picks, ", ")+")")
-			}
+		if table.Kind.NeedsQuint {
+			continue
+		}
+		for _, a := range search.Refusables(&table.driver().Driver) {
+			flags[a.Action] = "--refuses " + shellescape.Quote(a.Action+"("+strings.Join(a.Takes, ", ")+")")
 		}
 	}
 	if len(flags) == 0 {
@@ -80,9 +83,9 @@ func (s summary) refusalRows() []report.Row {
 		}
 	}
 	rows := []report.Row{{Label: "refused", Text: listCounts(refusalCounts(s.records))}}
-	if s.groups == nil { // a failure cuts a trace short
-		never := neverForbidden(s.records)
-		text := strings.Join(never, ", ") + recordingAdvice(s.records, never)
+	never := neverForbidden(s.records)
+	if s.groups == nil && len(never) > 0 { // a failure cuts a trace short
+		text := strings.Join(never, ", ") + recordingAdvice(s.records)
 		rows = append(rows, report.Row{Label: "never forbidden", Text: text})
 	}
 	if len(untried) > 0 {

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"text/template"
+	"unicode"
 
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/itf"
 	"github.com/quintconnectginkgo/quint-connect-ginkgo/qcginkgo/cmd/qcginkgo/internal/outline"
@@ -25,8 +26,15 @@ var templates = template.Must(template.New("").
 	Funcs(template.FuncMap{"quote": strconv.Quote, "join": strings.Join, "line": oneLine}).
 	ParseFS(files, "*.tmpl"))
 
-// oneLine keeps a text within a comment.
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+// oneLine keeps a text within a comment, by putting a space for each character that does not print.
+func oneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsPrint(r) {
+			return r
+		}
+		return ' '
+	}, text)
+}
 
 // Model is a spec, and how the suite is to name it.
 type Model struct {
