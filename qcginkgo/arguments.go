@@ -20,10 +20,12 @@ func (c call) options(here model.Place, options []Option) (s settings) {
 // expectGiven refuses an option that stands in a model's body, and that no call there takes.
 // It is for those that read like declarations.
 func (c call) expectGiven(o Option) Option {
-	if tree.current != nil && tree.current.model != nil {
-		tree.afterModel = append(tree.afterModel, func() { c.check(o.CheckGiven()) })
+	if tree.current == nil || tree.current.model == nil {
+		return o
 	}
-	return o
+	watched, checkGiven := o.Watch()
+	tree.afterModel = append(tree.afterModel, func() { c.check(checkGiven()) })
+	return watched
 }
 
 // arguments are those of a model or a source, sorted by what they are.

@@ -65,9 +65,10 @@ func (o *initOptions) run(cmd *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	model, err := pkg.Model(o.model(spec, dir))
+	model := o.model(spec, dir)
+	source, err := pkg.Model(model)
 	if err == nil {
-		err = create(o.output, model)
+		err = create(o.output, source)
 	}
 	if err != nil {
 		return err
@@ -90,7 +91,7 @@ func (o *initOptions) run(cmd *cobra.Command) error {
 		warn(note)
 	}
 	say(out, "\nFill in each TODO, then run in that package:\n  go mod tidy\n  go tool ginkgo")
-	say(out, "To record traces that replay without Quint:\n  %s", o.recordLine(spec, dir))
+	say(out, "To record traces that replay without Quint:\n  %s", model.Record)
 	return nil
 }
 

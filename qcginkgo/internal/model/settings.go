@@ -91,21 +91,21 @@ type Option struct {
 	name  string
 	where Place
 	set   func(*Settings) error
-	// given is shared by the option's copies, and set once a call has taken one.
-	given *bool
 }
 
 // NewOption returns an option whose set makes the change, or says why it cannot.
 func NewOption(name string, where Place, set func(*Settings) error) Option {
-	return Option{name, where, set, new(bool)}
+	return Option{name, where, set}
 }
 
-// CheckGiven returns an error if no call has taken the option.
-func (o Option) CheckGiven() error {
-	if *o.given {
-		return nil
-	}
-	return fmt.Errorf("It is an option, and does nothing by itself; pass it to %v.", o.where)
+// Watch returns the same option, and a check that fails until some call has taken it.
+func (o Option) Watch() (watched Option, checkGiven func() error) {
+	err := fmt.Errorf("It is an option, and does nothing by itself; pass it to %v.", o.where)
+	watched = NewOption(o.name, o.where, func(s *Settings) error {
+		err = nil
+		return o.set(s)
+	})
+	return watched, func() error { return err }
 }
 
 // TextOption sets a field to a text that must not be empty.
@@ -151,7 +151,6 @@ func (s *Settings) Apply(here Place, options []Option) error {
 		case repeated && o.name != "Variants": // variants add up
 			return fmt.Errorf("%s is given twice; keep one", o.name)
 		}
-		*o.given = true
 		if err := o.set(s); err != nil {
 			return fmt.Errorf("%s: %w", o.name, err)
 		}
